@@ -1,0 +1,1 @@
+"""Cluster analysis in which every algorithm shows its steps."""

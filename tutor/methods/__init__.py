@@ -1,0 +1,1 @@
+"""The algorithms. Each returns its result together with its steps."""

@@ -1,0 +1,1 @@
+"""Tables: checking, reading, writing, normalising and printing them."""

@@ -1,0 +1,1 @@
+"""Pictures and players, drawn from the results of the methods."""
