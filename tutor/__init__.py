@@ -1,1 +1,51 @@
-"""Cluster analysis in which every algorithm shows its steps."""
+"""Cluster analysis in which every algorithm shows its steps.
+
+`tutor.plot`, `tutor.widgets` and `tutor.exercises` load on first use, so that `import tutor`
+does not pay for matplotlib and ipywidgets.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from tutor import datasets
+from tutor.methods.description import describe
+from tutor.methods.distance_matrix import Distances, distances
+from tutor.methods.labels import agreement, match_labels, vko
+from tutor.methods.leaders import kmeans
+from tutor.methods.medoids import Medoids, pam
+from tutor.methods.optimum import optimal_partition
+from tutor.methods.partition import Partition
+from tutor.methods.relocation import relocate
+from tutor.methods.starts import initial_centers
+from tutor.methods.tree import Tree, agglomerate
+from tutor.tables.errors import InputError
+from tutor.tables.normalization import normalize
+from tutor.tables.notation import settings
+
+__all__ = [
+    "Distances",
+    "InputError",
+    "Medoids",
+    "Partition",
+    "Tree",
+    "agglomerate",
+    "agreement",
+    "datasets",
+    "describe",
+    "distances",
+    "initial_centers",
+    "kmeans",
+    "match_labels",
+    "normalize",
+    "optimal_partition",
+    "pam",
+    "relocate",
+    "settings",
+    "vko",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name in ("plot", "widgets", "exercises"):
+        return import_module(f"tutor.{name}")
+    raise AttributeError(f"module 'tutor' has no attribute '{name}'")

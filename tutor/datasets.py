@@ -1,6 +1,7 @@
 """The course's data sets, ready to cluster. `data/SOURCES.md` holds the credits and licences."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ __all__ = [
     "biopsies",
     "classes",
     "landsat",
+    "path",
     "penguin_intervals",
     "penguins",
     "rodents",
@@ -41,6 +43,16 @@ def _file(name: str) -> pd.DataFrame:
 
 def _measurements(name: str) -> pd.DataFrame:
     return _file(name).drop(columns=_CLASS_COLUMNS[name])
+
+
+def path(name: str) -> Path:
+    """The CSV file behind a data set, for practice in reading files.
+
+    >>> path("seven_points").name
+    'seven_points.csv'
+    """
+    files = {file.stem: file for file in sorted(DATA.glob("*.csv"))}
+    return files[as_choice(name, files, "data set")]
 
 
 def abcd() -> pd.DataFrame:

@@ -62,13 +62,15 @@ def _check_unique(names: pd.Index, what: str, cure: str) -> None:
         raise InputError(f"Repeated {what} names: {repeated}. Rename them, or {cure}.")
 
 
-def refuse_cell(table: pd.DataFrame, bad: Bools, problem: str, cure: str) -> NoReturn:
+def refuse_cell(
+    table: pd.DataFrame, bad: Bools, problem: str, cure: str, column: str = "variable"
+) -> NoReturn:
     """Raise an error that names the first bad cell. `{}` in `problem` stands for its value."""
-    row, column = np.argwhere(bad)[0]
+    i, j = np.argwhere(bad)[0]
     others = f" ({bad.sum()} such cells in all)" if bad.sum() > 1 else ""
     raise InputError(
-        f"Unit '{table.index[row]}' has {problem.format(table.iat[row, column])} "
-        f"in the variable '{table.columns[column]}'{others}. {cure}"
+        f"Unit '{table.index[i]}' has {problem.format(table.iat[i, j])} "
+        f"in the {column} '{table.columns[j]}'{others}. {cure}"
     )
 
 
@@ -89,8 +91,14 @@ def as_table(data: TableLike) -> pd.DataFrame:
 
 
 def as_numbers(data: TableLike) -> pd.DataFrame:
-    """A copy of the table in which every cell is a finite float."""
+    """A table of units and numeric variables, as a copy in which every cell is a finite float."""
     table = as_frame(data)
+    refuse_distance_matrix(table)
+    return as_cells(table)
+
+
+def as_cells(table: pd.DataFrame) -> pd.DataFrame:
+    """A copy of any DataFrame in which every cell is a finite float."""
     for name, dtype in zip(table.columns, table.dtypes, strict=True):
         if not is_numeric_dtype(dtype) or is_complex_dtype(dtype):
             _check_column_holds_numbers(table[[name]])
@@ -133,6 +141,20 @@ def refuse_negatives(table: pd.DataFrame, who: str, cure: str) -> None:
     if negative.any():
         reason = f"{who} is for ratio scales, which have no negative values. {cure}"
         refuse_cell(table, negative, "the negative value {:.4g}", reason)
+
+
+def refuse_distance_matrix(table: pd.DataFrame) -> None:
+    """A square table with the same names on both sides and a zero diagonal holds distances."""
+    if len(table) != table.shape[1] or isinstance(table.columns, pd.RangeIndex):
+        return
+    if list(map(str, table.index)) != list(map(str, table.columns)):
+        return
+    cells, empty = table.fillna(0).to_numpy(), table.isna().to_numpy()
+    if (cells.diagonal() == 0).all() and ((cells == cells.T) | empty | empty.T).all():
+        raise InputError(
+            "This table looks like a distance matrix, not like units and variables. "
+            "Use it as one with tutor.Distances.from_matrix(table)."
+        )
 
 
 def as_labels(labels: LabelsLike, units: pd.Index | None = None) -> pd.Series:
@@ -212,8 +234,7 @@ def as_k(k: Any, available: int, what: str = "units") -> int:
 
 def as_k_range(k: int | Iterable[int], most: int, least: int = 1) -> list[int]:
     """The numbers of clusters to try, in rising order."""
-    values = k if isinstance(k, Iterable) and not isinstance(k, str) else [k]
-    ks = sorted({as_count(value, "k", least, most) for value in values})
+    ks = sorted({as_count(value, "k", least, most) for value in as_list(k)})
     if not ks:
         raise InputError("k is empty; give the numbers of clusters to try, such as k=range(2, 9).")
     return ks
@@ -272,6 +293,13 @@ def as_instance(value: object, kind: type[T], made_by: str) -> T:
     if not isinstance(value, kind):
         raise InputError(
             f"Expected a {kind.__name__} object but got {describe_value(value)}. "
-            f"Make one first with {made_by}, and check the order of the arguments."
+            f"Make one first: {made_by}."
         )
     return value
+
+
+def as_list(values: object) -> list[object]:
+    """One name or several, as a list."""
+    return (
+        list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+NAME_WIDTH = 28
+
 
 @dataclass(slots=True)
 class Settings:
@@ -62,12 +64,12 @@ def joined(terms: Iterable[str], separator: str = " + ", most: int = 8) -> str:
     return separator.join(items)
 
 
-def cluster_name(members: Sequence[object], width: int = 28) -> str:
+def cluster_name(members: Sequence[object]) -> str:
     """A cluster as the paper writes it: A, [A,B], or [Bovec +6] when the full list is too long."""
     if len(members) == 1:
         return str(members[0])
-    full = ",".join(map(str, members[:width]))
-    return f"[{full}]" if len(full) <= width else f"[{members[0]} +{len(members) - 1}]"
+    full = ",".join(map(str, members[:NAME_WIDTH]))
+    return f"[{full}]" if len(full) <= NAME_WIDTH else f"[{members[0]} +{len(members) - 1}]"
 
 
 def counted(count: int, noun: str) -> str:

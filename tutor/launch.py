@@ -1,0 +1,46 @@
+"""Give a student their own copy of the course, and open it in JupyterLab."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tutor.tables.bundled import NOTEBOOKS
+
+FIRST_LESSON = "00_start_here.ipynb"
+
+
+def copy_course(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the notebooks that `folder` lacks. Returns those copied, and those kept as changed."""
+    copied, changed = [], []
+    for source in sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("homework/*.ipynb")]):
+        target = folder / source.relative_to(NOTEBOOKS)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if not target.exists():
+            target.write_bytes(source.read_bytes())
+            copied.append(target)
+        elif target.read_bytes() != source.read_bytes():
+            changed.append(target)
+    return copied, changed
+
+
+def open_lab(folder: Path, options: Sequence[str] = ()) -> int:
+    """Run JupyterLab in `folder` until it is shut down, and return its exit status."""
+    command = [
+        *(sys.executable, "-m", "jupyterlab"),
+        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+        # A classroom may have no network, and the course needs none.
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+        *options,
+    ]
+    # Another Python's kernel would not find this package.
+    environment = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
+    with subprocess.Popen(command, cwd=folder, env=environment) as lab:
+        while True:
+            try:
+                return lab.wait()
+            except KeyboardInterrupt:
+                continue  # JupyterLab hears Ctrl+C too, and asks before it shuts down.

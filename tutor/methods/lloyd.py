@@ -1,0 +1,134 @@
+"""The k-means loop (Lloyd's): assign each unit to its nearest leader, move the leaders, repeat.
+
+Many runs advance together as one array, shaped runs × leaders × units.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tutor.methods.labels import squared_deviations
+from tutor.methods.steps import first_smallest, progress
+from tutor.tables.types import Floats, Ints
+
+_ENTRIES_AT_ONCE = 2**19
+
+
+class Round(NamedTuple):
+    """One assign and one move, for the runs that had not yet settled."""
+
+    runs: Ints
+    nearest: np.ndarray
+    codes: np.ndarray  # As `nearest`, except for units sent to fill an empty cluster.
+    centers: Floats
+    settled: np.ndarray
+
+
+class _Points:
+    """One table for all runs, or one for each, prepared for finding nearest leaders quickly."""
+
+    def __init__(self, tables: Floats, table_of_run: Ints) -> None:
+        self.x, self.table_of_run = tables, table_of_run
+        self.scale = float(np.abs(tables).max()) or 1.0
+        columns = (tables / self.scale).transpose(0, 2, 1)
+        squares = (columns**2).sum(axis=1, keepdims=True)
+        self.columns = np.concatenate(
+            [columns, squares, np.ones_like(squares)], 1, dtype=np.float32
+        )
+        # A bound on the rounding error of single precision, relative to the squared lengths.
+        self.error = np.float32(1e-6 * (tables.shape[2] + 4))
+        self.slack = (self.error * squares + 1e-30).astype(np.float32)
+
+    def of(self, runs: Ints) -> Ints | slice:
+        return self.table_of_run[runs] if len(self.x) > 1 else slice(None)
+
+    def nearest(self, runs: Ints, centers: Floats) -> np.ndarray:
+        """Each unit's nearest leader; the first, if several are equally near."""
+        # |x − c|² = −2c·x + |x|² + |c|² is one matrix product, which is fast but not exact…
+        c = (centers / self.scale).clip(-1e15, 1e15)
+        squares = np.einsum("rkm,rkm->rk", c, c)[..., None]
+        rows = np.concatenate([-2 * c, np.ones_like(squares), squares], 2, dtype=np.float32)
+        rough = rows @ self.columns[self.of(runs)]
+        bound = rough.min(axis=1, keepdims=True) * (1 + self.error) + self.slack[self.of(runs)]
+        leaders = np.arange(centers.shape[1], dtype=np.min_scalar_type(centers.shape[1]))
+        close = (rough <= bound).view(np.uint8)
+        codes: np.ndarray = (close * leaders[:, None]).sum(axis=1, dtype=leaders.dtype)
+        # …so the few units with more than one leader that close are decided from the definition.
+        doubtful = np.flatnonzero(close.sum(axis=1, dtype=leaders.dtype) > 1)
+        if len(doubtful):
+            run, unit = np.divmod(doubtful, codes.shape[1])
+            gaps = self.x[self.table_of_run[runs[run]], unit][:, None] - centers[run]
+            codes[run, unit] = first_smallest((gaps**2).sum(axis=2))
+        return codes
+
+
+def _fill_empty_clusters(x: Floats, codes: np.ndarray, k: int) -> None:
+    """Each empty cluster takes the unit that is farthest from its own cluster's mean."""
+    for empty in np.setdiff1d(np.arange(k), codes):
+        codes[first_smallest(-squared_deviations(x, codes).sum(axis=1))] = empty
+
+
+def rounds(tables: Floats, centers: Floats, table_of_run: Ints) -> Iterator[Round]:
+    """Advance all runs until none changes. The tables should be centred near zero."""
+    points, (count, k, m), n = _Points(tables, table_of_run), centers.shape, tables.shape[1]
+    # With a column of ones, a cluster's sums end with its size.
+    tallies = np.concatenate([tables, np.ones_like(tables[..., :1])], 2).reshape(-1, m + 1).T.copy()
+    runs, before = np.arange(count), np.full((count, n), k, dtype=np.min_scalar_type(k))
+    sums = np.zeros((count, k + 1, m + 1))  # All units begin in a spare cluster, number k.
+
+    def transfer(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+        """Update the sums for the units that changed cluster, and count those units in each run."""
+        moved = np.flatnonzero(old != new)
+        run, unit = np.divmod(moved, n)
+        source, target = (run * (k + 1) + codes.take(moved) for codes in (old, new))
+        flat = sums.reshape(-1, m + 1)
+        for j, values in enumerate(tallies.take(table_of_run[runs][run] * n + unit, axis=1)):
+            flat[:, j] += np.bincount(target, values, len(flat)) - np.bincount(
+                source, values, len(flat)
+            )
+        return np.bincount(run, minlength=len(runs))
+
+    while len(runs):
+        codes = nearest = points.nearest(runs, centers)
+        settled = transfer(before, nearest) == 0
+        if not sums[:, :k, m].all():
+            codes = nearest.copy()
+            for run in np.flatnonzero(~sums[:, :k, m].all(axis=1)):
+                _fill_empty_clusters(tables[table_of_run[runs[run]]], codes[run], k)
+            transfer(nearest, codes)
+            settled = (codes == before).all(axis=1)
+        centers = sums[:, :k, :m] / sums[:, :k, m:]
+        yield Round(runs, nearest, codes, centers, settled)
+        before = codes
+        if settled.any():
+            runs, before, centers, sums = (a[~settled] for a in (runs, before, centers, sums))
+
+
+def converge(tables: Floats, starts: Floats) -> tuple[np.ndarray, Floats]:
+    """Run k-means from `starts` (tables × starts × k × m); give every run's codes and VKO."""
+    (count, each, k, m), n = starts.shape, tables.shape[1]
+    origin = np.median(tables, axis=1, keepdims=True)
+    tables, centers = tables - origin, (starts - origin[:, None]).reshape(-1, k, m)
+    table_of_run = np.arange(count).repeat(each)
+    codes, vko = np.empty((len(centers), n), np.min_scalar_type(k)), np.empty(len(centers))
+    size = max(1, _ENTRIES_AT_ONCE // (n * max(k, m)))
+    for first in progress(range(0, len(centers), size), "k-means starts"):
+        owners = table_of_run[first : first + size]
+        own_tables, owners = tables[owners[0] : owners[-1] + 1], owners - owners[0]
+        for runs, _, found, means, settled in rounds(
+            own_tables, centers[first : first + size], owners
+        ):
+            if settled.any():
+                done, final = runs[settled], found[settled]
+                own_mean = (
+                    means[settled]
+                    .reshape(-1, m)
+                    .take(np.arange(len(done))[:, None] * k + final, axis=0)
+                )
+                own_mean -= own_tables[owners[done]] if len(own_tables) > 1 else own_tables
+                codes[first + done], vko[first + done] = (
+                    final,
+                    np.einsum("rnm,rnm->r", own_mean, own_mean),
+                )
+    return codes.reshape(count, each, n), vko.reshape(count, each)
