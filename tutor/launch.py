@@ -13,6 +13,7 @@ FIRST_LESSON = "00_start_here.ipynb"
 
 def copy_course(folder: Path) -> tuple[list[Path], list[Path]]:
     """Copy the notebooks that `folder` lacks. Returns those copied, and those kept as changed."""
+    folder.mkdir(parents=True, exist_ok=True)
     copied, changed = [], []
     for source in sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("homework/*.ipynb")]):
         target = folder / source.relative_to(NOTEBOOKS)
