@@ -1,0 +1,107 @@
+"""What one cell of a file holds: nothing, text, or a number in some country's spelling."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+# A workbook's numbers arrive as floats; None pads a line that has fewer cells than the others.
+Cell: TypeAlias = str | float | None
+Cells: TypeAlias = NDArray[Any]
+Kinds: TypeAlias = NDArray[np.int8]
+
+
+class Kind(IntEnum):
+    """Every kind from NUMBER on is a number; the later ones tell how it is spelled."""
+
+    EMPTY = 0
+    GAP = 1  # -, NA
+    TEXT = 2
+    NUMBER = 3  # 1250
+    POINT = 4  # 1.25
+    COMMA = 5  # 1,25
+    MAYBE_POINT = 6  # 1.250
+    MAYBE_COMMA = 7  # 1,250
+
+
+_GAP = re.compile(
+    r"[-–—−.…:?/]+|n[./]?a\.?|nan|null|<na>|b\.?d\.?|k\. ?a\.|n\.[pv]\.|#(n/[ad]|nv|[\w/]+[!?])",
+    re.IGNORECASE,
+)
+_SYMBOL = r"(?:[%‰€$£]|zł|EUR|PLN|°[CF]?)"
+SYMBOLS = re.compile(_SYMBOL)
+_SPACING = r"\s'’"
+_DECORATION = re.compile(rf"{_SYMBOL}|[{_SPACING})]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_SAME_DIGIT = bytes.maketrans(b"23456789", b"11111111")
+
+
+def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACING}][0-9]{{3}})+)"
+    digits = rf"(?:{whole}(?:[{decimal}][0-9]+)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    amount = rf"(?:{_SYMBOL}\s*)?[-+−–]?{_SYMBOL}?(?:{digits}|[iI]nf)(?:\s*{_SYMBOL})?"
+    return re.compile(amount)
+
+
+_WITH_POINT, _WITH_COMMA = _numeral(".", ","), _numeral(",", ".")
+
+
+def kind_of(cell: Cell) -> Kind:
+    """What the cell could be, judged by itself."""
+    if isinstance(cell, str):
+        # Cells that differ only in their digits are of one kind, so a big file has few to judge.
+        return _kind_of_text(cell.encode().translate(_SAME_DIGIT))
+    return Kind.EMPTY if cell is None else Kind.NUMBER
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_text(shape: bytes) -> Kind:
+    text = shape.decode()
+    if not text:
+        return Kind.EMPTY
+    point, comma = _WITH_POINT.fullmatch(text), _WITH_COMMA.fullmatch(text)
+    if point and comma:
+        return Kind.MAYBE_POINT if "." in text else Kind.MAYBE_COMMA if "," in text else Kind.NUMBER
+    if point or comma:
+        return Kind.POINT if point else Kind.COMMA
+    return Kind.GAP if _GAP.fullmatch(text) else Kind.TEXT
+
+
+def kinds_of(cells: Cells) -> Kinds:
+    """The kind of every cell."""
+    return np.fromiter(map(kind_of, cells.flat), np.int8, cells.size).reshape(cells.shape)
+
+
+def number_in(cell: str | float, decimal: str) -> float:
+    """The value of a cell that holds a number with this decimal mark."""
+    if not isinstance(cell, str):
+        return cell
+    plain = cell.replace(",", "") if decimal == "." else cell.replace(".", "").replace(",", ".")
+    try:
+        return float(plain)
+    except ValueError:
+        return float(_DECORATION.sub("", plain).replace("−", "-").replace("–", "-"))
+
+
+def text_in(cell: Cell) -> str:
+    """A cell as it was typed: a workbook's 7.0 was a 7."""
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else cell or ""
+
+
+def _needs_apostrophe(text: str) -> bool:
+    bare = text.lstrip("'")
+    passes_for_number = kind_of(bare) >= Kind.NUMBER and not bare.isdecimal()
+    return bare.lstrip(" ").startswith(_FORMULA_STARTS) or passes_for_number or bare == "NA"
+
+
+def with_apostrophe(text: str) -> str:
+    """Mark text that a spreadsheet would run as a formula, or that would not come back as text."""
+    return f"'{text}" if _needs_apostrophe(text) else text
+
+
+def without_apostrophe(text: str) -> str:
+    """Undo `with_apostrophe`; the name 's-Hertogenbosch keeps its own."""
+    return text[1:] if text.startswith("'") and _needs_apostrophe(text) else text

@@ -1,0 +1,138 @@
+"""From a column of cells to numbers, truth values or text, with the right decimal mark."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from tutor.tables.cells import SYMBOLS, Cells, Kind, Kinds, number_in, text_in
+from tutor.tables.errors import InputError
+from tutor.tables.sheets import Sheet
+from tutor.tables.types import Bools, Ints
+
+_CERTAIN = {".": Kind.POINT, ",": Kind.COMMA}
+_DOUBTFUL = {".": Kind.MAYBE_POINT, ",": Kind.MAYBE_COMMA}
+_USUAL_MARK = {",": ".", ";": ","}
+_TRUTH = dict.fromkeys(["true", "wahr", "prawda"], True) | dict.fromkeys(
+    ["false", "falsch", "fałsz"], False
+)
+# A leading zero marks a code, and so do more digits than a float can hold.
+_CODE = re.compile(r"^(0\d+|\d{17,})$", re.MULTILINE)
+_NAME_HEADING = re.compile(
+    r"(.*[ _.])?(id|code|koda|šifra|kod)|id[ _].*|#|(no|nr|lp|l\.p|št|zap\. ?št|lfd\. ?nr)\.?"
+    r"|unit|enota|name|ime|index|row|student|unnamed: 0",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """The cells below one heading, and the rows of the sheet that they stand in."""
+
+    sheet: Sheet
+    heading: str | None
+    cells: Cells
+    kinds: Kinds
+    rows: Ints
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [self.sheet.text(cell) for cell in self.cells]
+
+    @cached_property
+    def is_number(self) -> Bools:
+        return self.kinds >= Kind.NUMBER
+
+    @cached_property
+    def _typed_numbers(self) -> str:
+        return "\n".join(cell for cell in self.cells[self.is_number] if isinstance(cell, str))
+
+    @cached_property
+    def symbols(self) -> set[str]:
+        """The signs, such as % or €, that stand beside the numbers."""
+        return set(SYMBOLS.findall(self._typed_numbers))
+
+    @cached_property
+    def holds_numbers(self) -> bool:
+        words = (self.kinds == Kind.TEXT).sum()
+        mostly = not words or self.is_number.sum() > words
+        return bool(mostly and len(self.symbols) < 2 and not _CODE.search(self._typed_numbers))
+
+    def holds_names(self) -> bool:
+        """Whether this column, if it comes first, names the units."""
+        if self.heading == "":
+            return True
+        distinct = len(set(self.texts))
+        if _NAME_HEADING.fullmatch(self.heading or "") or not self.holds_numbers:
+            truths = all(text.casefold() in _TRUTH for text in self.texts)
+            return distinct > 0.6 * len(self.texts) and not truths
+        return self.counts_rows()
+
+    def counts_rows(self) -> bool:
+        """1, 2, 3, …, even after sorting or after a few rows were deleted, or above a total."""
+        texts = self.texts if self.is_number[-1] else self.texts[:-1]
+        if len(texts) < 2 or not all(text.isdecimal() for text in texts):
+            return False
+        counts = np.array(list(map(float, texts)))
+        steps = np.diff(np.sort(counts) if len(counts) >= 8 else counts)
+        from_one = counts.min() <= 1 or len(counts) >= 8
+        return bool(from_one and steps.min() == 1 and np.mean(steps == 1) >= 0.8)
+
+    def marks(self) -> set[str]:
+        """The decimal marks that this column's numbers prove."""
+        return {mark for mark, kind in _CERTAIN.items() if kind in self.kinds}
+
+    def values(self, decimal: str | None, marks_in_file: set[str]) -> pd.Series:
+        """Numbers if most cells are; a stray word stays, for the user to see and correct."""
+        if not self.holds_numbers:
+            return self._words()
+        mark = self.decimal_mark(decimal, marks_in_file)
+        numbers = np.full(len(self.cells), np.nan)
+        other = "," if mark == "." else "."
+        spelled_otherwise = self.kinds == _CERTAIN[other]
+        for each, where in (mark, self.is_number & ~spelled_otherwise), (other, spelled_otherwise):
+            numbers[where] = [number_in(cell, each) for cell in self.cells[where]]
+        if Kind.TEXT in self.kinds:
+            return pd.Series(numbers, dtype=object).mask(self.kinds == Kind.TEXT, self._words())
+        whole = (np.abs(numbers) < 2**53).all() and (numbers == numbers.round()).all()
+        as_typed = whole and mark not in self._typed_numbers
+        return pd.Series(numbers.astype(np.int64) if as_typed else numbers)
+
+    def _words(self) -> pd.Series:
+        missing = (self.kinds == Kind.EMPTY) | (self.cells == "NA")
+        words = pd.Series(self.texts).mask(missing)
+        if all(word.casefold() in _TRUTH for word in words.dropna().unique()):
+            return words.str.casefold().map(_TRUTH)
+        return words
+
+    def decimal_mark(self, decimal: str | None, marks_in_file: set[str]) -> str:
+        """The user's word, else the column's evidence, else the file's, else the separator's."""
+        if decimal:
+            if contrary := self.marks() - {decimal}:
+                mark = contrary.pop()
+                raise InputError(
+                    f"{self.cite(_CERTAIN[mark])} cannot be read with decimal='{decimal}'. "
+                    f"Correct the cell, or pass decimal='{mark}'."
+                )
+            return decimal
+        marks = self.marks() or marks_in_file
+        doubtful = [mark for mark, kind in _DOUBTFUL.items() if kind in self.kinds]
+        if len(marks) == 1 or not doubtful:
+            return max(marks, default=".")
+        usual = _USUAL_MARK.get(self.sheet.separator or "")
+        if not marks and doubtful == [usual]:
+            return doubtful[0]
+        mark = next((each for each in doubtful if each != usual), doubtful[0])
+        other = "," if mark == "." else "."
+        raise InputError(
+            f"{self.cite(_DOUBTFUL[mark])} is ambiguous. Pass decimal='{mark}' if its '{mark}' is "
+            f"the decimal mark, or decimal='{other}' if it separates thousands."
+        )
+
+    def cite(self, kind: Kind) -> str:
+        """The first cell of a kind, and where it is."""
+        i = int(np.argmax(self.kinds == kind))
+        where = f" of '{self.heading}'" if self.heading else ""
+        return f"'{text_in(self.cells[i])}' in row {self.rows[i] + 1}{where}"

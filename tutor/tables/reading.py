@@ -1,0 +1,202 @@
+"""Open a table as people save it, and say how it was understood."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tutor.tables import checks
+from tutor.tables.cells import Kind, kinds_of
+from tutor.tables.columns import Column
+from tutor.tables.errors import InputError, listing
+from tutor.tables.layout import find_layout
+from tutor.tables.notation import counted
+from tutor.tables.sheets import Source, load_sheet
+from tutor.tables.squares import as_square
+from tutor.tables.totals import find_totals
+
+MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
+
+
+def read_table(
+    source: Source,
+    *,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: int | bool | None = None,
+    names: str | int | bool | None = None,
+    missing: str | float | Iterable[str | float] = (),
+    keep_totals: bool = False,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Open a CSV file, a text file or a workbook, with the unit names as the index.
+
+    Whatever is left out is worked out from the file. Sheets, rows and columns count from 1.
+
+    Parameters
+    ----------
+    source
+        A path, an open file, or a file's bytes.
+    sheet
+        A workbook's sheet, by name or number.
+    decimal
+        The decimal mark, "." or ",". The other one then separates thousands.
+    encoding
+        A text file's encoding, such as "cp1250".
+    separator
+        The character between a text file's cells.
+    header
+        The number of the row that names the variables, or False if there is none.
+    names
+        The heading or number of the column that names the units, or False if there is none.
+    missing
+        Further marks for a missing value, such as -999.
+    keep_totals
+        Keep a row that sums up the others.
+    quiet
+        Do not print what was understood. That line is also in ``table.attrs["reading"]``.
+
+    Examples
+    --------
+    >>> table = read_table(b"Climate;;\\nplace;t;rain\\nBovec;14,5;2.733\\nTolmin;16,4;-\\n")
+    Read 2 units and 2 variables (ascii, semicolons, decimal comma); unit names from 'place';
+    1 missing value; skipped the title 'Climate'.
+    >>> table.loc["Bovec"].tolist()
+    [14.5, 2733.0]
+    """
+    if decimal is not None:
+        check_decimal(decimal)
+    if separator is not None and not (isinstance(separator, str) and len(separator) == 1):
+        raise InputError(f"separator must be one character, such as ';', not {separator!r}.")
+    page = load_sheet(source, sheet, encoding, separator, decimal)
+    kinds = kinds_of(page.cells)
+    layout = find_layout(page, kinds, header)
+    headings: Sequence[str | None] = layout.headings or [None] * len(layout.columns)
+    columns = [
+        Column(page, heading, page.cells[layout.rows, j], kinds[layout.rows, j], layout.rows)
+        for heading, j in zip(headings, layout.columns, strict=True)
+    ]
+    units, naming = _take_units(columns, names, layout.skipped)
+    columns = [_with_gaps(column, missing) for column in columns]
+    marks = {mark for column in columns if column.holds_numbers for mark in column.marks()}
+    table = pd.DataFrame({j: column.values(decimal, marks) for j, column in enumerate(columns)})
+    table.index = pd.RangeIndex(1, len(layout.rows) + 1) if units is None else units
+    table.columns = _variable_names(columns)
+
+    used = {
+        column.decimal_mark(decimal, marks)
+        for column in columns
+        if column.holds_numbers and column.kinds.max() > Kind.NUMBER
+    }
+    form = ", ".join([page.origin, *(MARK_NAMES[mark] for mark in sorted(used | marks))])
+    square = as_square(table, layout.headings is not None, units is not None)
+    if square is not None:
+        table = square
+        remarks = [f"Read a square matrix of {counted(len(table), 'unit')} ({form})"]
+    else:
+        totals, chance = find_totals(table)
+        if totals.any() and not keep_totals:
+            layout.skipped["total"] = [str(name) for name in table.index[totals]]
+            table = table[~totals]
+            table.index = _index(list(map(str, table.index)), table.index.name)
+        size = f"{counted(len(table), 'unit')} and {counted(table.shape[1], 'variable')}"
+        remarks = [f"Read {size} ({form})", naming]
+        remarks += ["no header"] * (layout.headings is None) + _oddities(table, columns)
+        if chance.any():
+            remarks.append(f"kept '{table.index[chance][0]}', though it is the sum of the others")
+    skipped = [
+        f"the {what}{'s' * (len(texts) > 1)} {listing(map(_brief, texts), 2)}"
+        for what, texts in layout.skipped.items()
+        if texts
+    ]
+    remarks += [f"skipped {', '.join(skipped)}"] * bool(skipped)
+    table.attrs["reading"] = " ".join("; ".join(remarks).split()) + "."
+    if not quiet:
+        print(table.attrs["reading"])
+    return table
+
+
+def check_decimal(decimal: object) -> None:
+    """There are two decimal marks."""
+    if decimal not in tuple(MARK_NAMES):
+        raise InputError(f"decimal must be '.' or ',', but it is {checks.describe_value(decimal)}.")
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= 40 else f"{text[:39]}…"
+
+
+def _take_units(
+    columns: list[Column], names: str | int | bool | None, skipped: dict[str, list[str]]
+) -> tuple[pd.Index | None, str]:
+    """Take the column of names out of `columns`, and say which it was."""
+    if isinstance(names, str):
+        position = checks.position_of(names, pd.Index([c.heading or "" for c in columns]), "column")
+    elif isinstance(names, bool):
+        position = 0 if names else -1
+    elif names is None:
+        position = 0 if len(columns) > 1 and columns[0].holds_names() else -1
+    else:
+        position = checks.as_count(names, "names", most=len(columns)) - 1
+    if position < 0:
+        return None, "units numbered from 1"
+    column = columns.pop(position)
+    if not columns:
+        raise InputError("The file has only this one column. Pass names=False, or separator=.")
+    source = f"'{column.heading}'" if column.heading else f"column {position + 1}"
+    return _index(column.texts, column.heading or None), f"unit names from {source}"
+
+
+def _index(names: list[str], heading: object) -> pd.Index:
+    """Names stay as typed, so they become integers only if that changes none of them."""
+    if all(name.isdecimal() and len(name) < 16 and str(int(name)) == name for name in names):
+        return pd.Index(list(map(int, names)), name=heading)
+    return pd.Index(names, name=heading)
+
+
+def _with_gaps(column: Column, missing: str | float | Iterable[str | float]) -> Column:
+    marks = [missing] if isinstance(missing, str) or not isinstance(missing, Iterable) else missing
+    typed = {str(mark).removesuffix(".0") for mark in marks}
+    if not typed:
+        return column
+    # The mark -999 also stands for -999,0 and -999.00.
+    gaps = [not typed.isdisjoint([text, _plain(text)]) for text in column.texts]
+    return replace(column, kinds=np.where(gaps, np.int8(Kind.EMPTY), column.kinds))
+
+
+def _plain(numeral: str) -> str:
+    return re.sub(r"[.,]0+$", "", numeral).replace(",", ".").replace("−", "-")
+
+
+def _variable_names(columns: list[Column]) -> pd.Index:
+    """A column with no heading is x3, and the second 'height' is 'height (2)'."""
+    seen: Counter[str] = Counter()
+    names = []
+    for number, column in enumerate(columns, 1):
+        name = column.heading or f"x{number}"
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return pd.Index(names)
+
+
+def _oddities(table: pd.DataFrame, columns: list[Column]) -> list[str]:
+    """What the user should know before clustering."""
+    remarks = []
+    if gaps := int(table.isna().to_numpy().sum()):
+        remarks.append(counted(gaps, "missing value"))
+    if not table.index.is_unique:
+        remarks.append(f"repeated names {listing(table.index[table.index.duplicated()].unique())}")
+    words = (table.dtypes != "bool") & np.array([not column.holds_numbers for column in columns])
+    if words.any():
+        remarks.append(f"text in {listing(table.columns[words], 3)}")
+    numeric = [column for column in columns if column.holds_numbers]
+    if symbols := sorted({symbol for column in numeric for symbol in column.symbols}):
+        remarks.append(f"dropped {listing(symbols)} from the numbers")
+    if strays := [column.cite(Kind.TEXT) for column in numeric if Kind.TEXT in column.kinds]:
+        remarks.append(f"{strays[0]} is not a number (correct it, or name it in missing=)")
+    return remarks

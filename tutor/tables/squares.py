@@ -1,0 +1,48 @@
+"""A saved distance matrix, whole or as one triangle, made square."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+
+def as_square(table: pd.DataFrame, has_header: bool, has_names: bool) -> pd.DataFrame | None:
+    """The table with the same names on both sides, or None if it is not a matrix of units."""
+    height, width = table.shape
+    if height < 2 or height - width not in (0, 1) or not all(map(is_numeric_dtype, table.dtypes)):
+        return None
+    if not (table.index.is_unique and table.columns.is_unique):
+        return None
+    cells = table.to_numpy(np.float64)
+    rows, columns = _spellings(table.index), _spellings(table.columns)
+    units = table.index if has_names or not has_header else table.columns
+    if height > width:
+        cells = np.column_stack([cells, np.full(height, np.nan)])
+        rows = rows[:-1]
+    if (has_header and has_names and rows == columns and height == width) or (
+        (rows == columns or not (has_header and has_names)) and _holds_distances(cells)
+    ):
+        return pd.DataFrame(cells, units, units.rename(None))
+    # Without its diagonal, a triangle lacks one unit's row and another unit's column.
+    stated = ~np.isnan(cells)
+    if height == width and has_header and has_names:
+        if rows[:-1] == columns[1:] and not np.triu(stated, 1).any():
+            units, padding = pd.Index([table.columns[0], *units]), ((1, 0), (0, 1))
+        elif rows[1:] == columns[:-1] and not np.tril(stated, -1).any():
+            units, padding = pd.Index([*units, table.columns[-1]]), ((0, 1), (1, 0))
+        else:
+            return None
+        return pd.DataFrame(np.pad(cells, padding, constant_values=np.nan), units, units)
+    return None
+
+
+def _spellings(names: pd.Index) -> list[str]:
+    """R writes the column of Murska Sobota as Murska.Sobota, and that of unit 1 as X1."""
+    return [re.sub(r"^X(?=\d)|\W", "", str(name)) for name in names]
+
+
+def _holds_distances(cells: np.ndarray) -> bool:
+    empty = np.isnan(cells)
+    mirrored = (cells == cells.T) | (empty != empty.T) | np.eye(len(cells), dtype=bool)
+    return len(cells) > 2 and bool(mirrored.all()) and not np.nan_to_num(cells.diagonal()).any()

@@ -1,0 +1,200 @@
+"""Save a table so that a spreadsheet opens it correctly and `read_table` gives it back."""
+
+import csv
+import io
+import math
+import os
+from datetime import datetime
+from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias
+from uuid import uuid4
+
+import numpy as np
+import pandas as pd
+
+from tutor.tables import checks
+from tutor.tables.cells import Kind, kind_of, kinds_of, with_apostrophe
+from tutor.tables.columns import Column
+from tutor.tables.errors import InputError
+from tutor.tables.reading import check_decimal
+from tutor.tables.sheets import Sheet
+
+Value: TypeAlias = str | float | int | bool | None
+
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+
+
+class Tabular(Protocol):
+    """A result that can lay itself out as a table."""
+
+    def to_frame(self) -> pd.DataFrame: ...
+
+
+def write_table(
+    table: pd.DataFrame | pd.Series | Tabular,
+    path: str | PathLike[str],
+    *,
+    decimal: str = ".",
+    index: bool = True,
+    overwrite: bool = False,
+) -> None:
+    """Save a table, labels or a result as CSV, as tab-separated text or as a workbook.
+
+    Parameters
+    ----------
+    table
+        A DataFrame, a Series, or a result with ``.to_frame()``.
+    path
+        Its ending chooses the form: .csv, .tsv, .txt or .xlsx.
+    decimal
+        With "," a CSV file has semicolons and decimal commas, as Excel expects in most of Europe.
+    index
+        Write the unit names as the first column.
+    overwrite
+        Replace a file that exists and holds something else.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "heights.csv")
+    ...     write_table(pd.Series({"Ana": 1.7, "=1+1": 1.85}, name="m"), path, decimal=",")
+    ...     print(path.read_text("utf-8-sig"))
+    ;m
+    Ana;1,7
+    '=1+1;1,85
+    """
+    frame = _as_frame(table)
+    check_decimal(decimal)
+    if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in _SUFFIXES:
+        given = f"'{path}'" if isinstance(path, PathLike) else checks.describe_value(path)
+        raise InputError(
+            f"Expected a file name that ends in {', '.join(_SUFFIXES)}, but got {given}."
+        )
+    target = Path(path).expanduser().resolve()
+    suffix = Path(path).suffix.lower()
+    rows = _rows(frame, index)
+    if suffix == ".xlsx":
+        content = _workbook(rows)
+    else:
+        separator = "\t" if suffix != ".csv" else ";" if decimal == "," else ","
+        content = _text(rows, separator, decimal)
+    try:
+        if target.exists() and not overwrite:
+            if _holds(target, content):
+                return
+            raise InputError(
+                f"The file '{path}' exists and holds something else. "
+                "Choose another name, or pass overwrite=True to replace it."
+            )
+        _replace(target, content)
+    except OSError as error:
+        cure = "If it is open in Excel, close it there"
+        if not target.parent.is_dir():
+            cure = f"Make the folder {target.parent} first"
+        raise InputError(f"Cannot write '{path}': {error.strerror}. {cure}.") from error
+
+
+def _as_frame(table: object) -> pd.DataFrame:
+    if isinstance(table, pd.Series):
+        return table.to_frame("value" if table.name is None else table.name)
+    if not isinstance(table, pd.DataFrame) and hasattr(table, "to_frame"):
+        table = table.to_frame()
+    if not isinstance(table, pd.DataFrame):
+        raise InputError(
+            f"Expected a table but got {checks.describe_value(table)}. The table comes first, "
+            "as in tutor.write_table(fit.labels, 'clusters.csv')."
+        )
+    return table
+
+
+def _rows(frame: pd.DataFrame, index: bool) -> list[list[Value]]:
+    """The header and the units, as plain Python values."""
+    headings: list[Value] = [_name(name) for name in frame.columns]
+    columns = [list(map(_value, column)) for _, column in frame.items()]
+    if index:
+        names = [_value(_name(n) if isinstance(n, tuple) else n) for n in frame.index]
+        headings.insert(0, _corner(_name(tuple(frame.index.names)), names, headings))
+        columns.insert(0, names)
+    return [headings, *map(list, zip(*columns, strict=True))]
+
+
+def _name(label: object) -> str:
+    """The levels of a MultiIndex, side by side."""
+    levels = label if isinstance(label, tuple) else (label,)
+    return " ".join(str(level) for level in levels if level is not None and str(level))
+
+
+def _corner(heading: str, names: list[Value], headings: list[Value]) -> str:
+    """The heading above the names, left empty where only that shows them to be names."""
+    cells = np.array([with_apostrophe(_name(name)) for name in names], dtype=object)
+    column = Column(Sheet(cells, ""), heading, cells, kinds_of(cells), np.arange(len(cells)))
+    numbered = any(str(each).isdecimal() for each in headings)
+    return heading if not names or (column.holds_names() and not numbered) else ""
+
+
+def _value(cell: Any) -> Value:
+    if isinstance(cell, float):
+        return None if math.isnan(cell) else float(cell)
+    if isinstance(cell, bool | np.bool_):
+        return bool(cell)
+    if isinstance(cell, Real):
+        return int(cell) if isinstance(cell, Integral) else _value(float(cell))
+    return None if cell is None or cell is pd.NA or cell is pd.NaT else str(cell)
+
+
+def _text(rows: list[list[Value]], separator: str, decimal: str) -> bytes:
+    def spell(value: Value) -> str:
+        if isinstance(value, float):
+            numeral = repr(value).replace(".", decimal)
+            # Between tabs, nothing else would say that 1.125 is not over a thousand.
+            doubtful = separator == "\t" and kind_of(numeral) >= Kind.MAYBE_POINT
+            return f"{numeral}0" if doubtful else numeral
+        return with_apostrophe(value) if isinstance(value, str) else _name(value)
+
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(map(spell, row) for row in rows)
+    # Without the byte-order mark, Excel shows Č as ÄŒ.
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _workbook(rows: list[list[Value]]) -> bytes:
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
+        # A fixed date gives the same table the same bytes, so that a notebook can be run again.
+        book.set_properties({"created": datetime(2000, 1, 1)})
+        sheet = book.add_worksheet()
+        for i, row in enumerate(rows):
+            for j, value in enumerate(row):
+                as_text = isinstance(value, str) or value in (math.inf, -math.inf)
+                if sheet.write_string(i, j, str(value)) if as_text else sheet.write(i, j, value):
+                    raise InputError(
+                        f"The cell in row {i + 1:,}, column {j + 1:,} is past Excel's limits on "
+                        "rows, columns or length of text. Save the table as .csv."
+                    )
+        sheet.freeze_panes(1, 1)
+        sheet.autofit()
+    return content.getvalue()
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """The old file stays whole until the new one is complete."""
+    draft = path.with_name(f".{uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.is_file():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
