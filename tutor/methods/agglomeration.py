@@ -15,7 +15,7 @@ from tutor.tables.types import Floats, Ints
 
 
 class Merges(NamedTuple):
-    """For each matrix and merge: the two clusters, known by their first units, and their distance."""
+    """For each matrix and merge: the first unit of either cluster, and their distance."""
 
     first: Ints
     second: Ints

@@ -27,6 +27,26 @@ def row_blocks(n: int) -> Iterator[slice]:
     return (slice(start, start + height) for start in range(0, n, height))
 
 
+def square_matrix(metric: str, values: Floats, weights: Floats) -> Floats:
+    """The distances between all rows of checked values."""
+    rows_of, matrix = METRICS[metric].rows(values, weights), np.empty((len(values), len(values)))
+    for rows in row_blocks(len(values)):
+        matrix[rows] = rows_of(rows)
+    np.fill_diagonal(matrix, 0)
+    return matrix
+
+
+def as_values(table: pd.DataFrame, metric: str) -> Floats:
+    """The table as the numbers that a distance works on, if its scale allows that distance."""
+    checks.refuse_distance_matrix(table)
+    scale = METRICS[metric].scale
+    values = np.ascontiguousarray(ENCODERS[scale](table))
+    if scale == "ratio":
+        cure = "Use the raw values or a normalisation from n6 to n11, or another distance."
+        checks.refuse_negatives(table, f"The {metric} distance", cure)
+    return values
+
+
 def triangle(
     names: Sequence[str],
     matrix: Floats,
@@ -90,12 +110,7 @@ class Distances(Printable):
             return self._values.copy()
         if "matrix" in self.__dict__:
             return self.matrix.copy()
-        rows_of = METRICS[self.metric].rows(self._values, self._weights)
-        matrix = np.empty((len(self), len(self)))
-        for rows in row_blocks(len(self)):
-            matrix[rows] = rows_of(rows)
-        np.fill_diagonal(matrix, 0)
-        return matrix
+        return square_matrix(self.metric, self._values, self._weights)
 
     @cached_property
     def matrix(self) -> Floats:
@@ -178,7 +193,7 @@ def _as_symmetric(square: pd.DataFrame) -> Floats:
             checks.refuse_cell(square, bad, "the entry {}", cure, column="column")
     matrix = np.maximum(matrix, matrix.T).clip(min=0)
     np.fill_diagonal(matrix, 0)
-    return matrix
+    return np.asarray(matrix)
 
 
 def distances(table: TableLike, metric: str = "euclidean", weights: object = None) -> Distances:
@@ -191,7 +206,8 @@ def distances(table: TableLike, metric: str = "euclidean", weights: object = Non
     metric
         For metric variables "euclidean", "sqeuclidean", "manhattan", "chebyshev" or "gdm1"; for
         ratio ones also "canberra" and "braycurtis". For ordinal variables "gdm2", for nominal
-        "matching", for intervals "hausdorff", and for binary "jaccard" and others, or "b1" to "b10".
+        "matching", for intervals "hausdorff", and for binary ones "jaccard" and the like,
+        or "b1" to "b10".
     weights
         One weight for each variable, for "gdm1" and "gdm2".
 
@@ -203,12 +219,7 @@ def distances(table: TableLike, metric: str = "euclidean", weights: object = Non
     frame = checks.as_frame(table)
     name = checks.as_choice(metric, METRICS, "distance")
     check_matrix_fits(len(frame))
-    checks.refuse_distance_matrix(frame)
-    scale = METRICS[name].scale
-    values = np.ascontiguousarray(ENCODERS[scale](frame))
-    if scale == "ratio":
-        cure = "Use the raw values or a normalisation from n6 to n11, or another distance."
-        checks.refuse_negatives(frame, f"The {name} distance", cure)
+    values = as_values(frame, name)
     if weights is None:
         return Distances(frame.index, name, frame.copy(), values, np.ones(frame.shape[1]))
     if name not in ("gdm1", "gdm2"):

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from tutor.tables import checks
+from tutor.tables.errors import InputError
 from tutor.tables.notation import joined, number, square_of_difference
 from tutor.tables.types import Floats, Ints, LabelsLike, TableLike
 
@@ -17,13 +18,13 @@ def labelled(codes: Ints, units: pd.Index) -> pd.Series:
 def cluster_means(x: Floats, codes: Ints, k: int = 0) -> Floats:
     """One row of means for each cluster; zeros for an empty one."""
     sums = np.column_stack([np.bincount(codes, column, minlength=k) for column in x.T])
-    return sums / np.bincount(codes, minlength=k).clip(min=1)[:, None]
+    return np.asarray(sums / np.bincount(codes, minlength=k).clip(min=1)[:, None])
 
 
 def squared_deviations(x: Floats, codes: Ints) -> Floats:
     """For each unit and variable, the squared deviation from the cluster's mean."""
     x = x - x[0]  # A large common offset would cost precision.
-    return (x - cluster_means(x, codes)[codes]) ** 2
+    return np.square(x - cluster_means(x, codes).take(codes, axis=0))
 
 
 def vko(table: TableLike, labels: LabelsLike) -> float:
@@ -119,3 +120,14 @@ def agreement(a: LabelsLike, b: LabelsLike, index: str = "adjusted_rand") -> flo
     name = checks.as_choice(index, ["adjusted_rand", "rand", "nowak"], "agreement index")
     first, second = _paired(a, b)
     return agreement_of_codes(pd.factorize(first)[0], pd.factorize(second)[0], name)
+
+
+def as_split(labels: LabelsLike, units: pd.Index) -> Ints:
+    """Codes of a partition that an index can judge: not one cluster, and not only single units."""
+    codes = checks.as_codes(labels, units)
+    if not 1 <= codes.max() < len(codes) - 1:
+        raise InputError(
+            f"An index compares clusters, so it needs from 2 to n − 1 of them, but these labels "
+            f"make {codes.max() + 1} out of {len(codes)} units. Choose another k."
+        )
+    return codes

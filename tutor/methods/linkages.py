@@ -13,7 +13,7 @@ from tutor.tables.types import Floats
 
 
 class Linkage(NamedTuple):
-    """`geometric` linkages reason about cluster centres, so they need squared Euclidean distances."""
+    """A `geometric` linkage reasons about centres, so it needs squared Euclidean distances."""
 
     update: Callable[[Floats, Floats, Floats, Floats, Floats, Floats], Floats]
     formula: str

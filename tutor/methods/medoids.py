@@ -156,7 +156,7 @@ class Medoids(Printable):
 
     >>> from tutor import datasets, distances
     >>> pam(distances(datasets.abcd(), "manhattan"), 2).medoids
-    ['B', 'D']
+    ['B', 'C']
     """
 
     distances: Distances

@@ -100,7 +100,8 @@ def optimal_partition(table: TableLike, k: int) -> Partition:
     values, n = numbers.to_numpy(), len(numbers)
     if n > MAX_UNITS_FOR_OPTIMUM:
         raise InputError(
-            f"The exact search is limited to {MAX_UNITS_FOR_OPTIMUM} units, and the table has {n:,}. {_CURE}"
+            f"The exact search is limited to {MAX_UNITS_FOR_OPTIMUM} units, "
+            f"and the table has {n:,}. {_CURE}"
         )
     k = checks.as_k(k, len(distinct_rows(values)), "distinct units")
     order = _spread_order(values)

@@ -81,7 +81,8 @@ def given_centers(table: pd.DataFrame, k: int, start: Any) -> Floats:
         codes = pd.factorize(checks.as_labels(start, table.index), sort=True)[0]
         if codes.max() + 1 != k:
             raise InputError(
-                f"The starting partition has {codes.max() + 1} clusters but k = {k}; make them equal."
+                f"The starting partition has {codes.max() + 1} clusters but k = {k}; "
+                "make them equal."
             )
         return cluster_means(x, codes)
     if items.shape != (k,):

@@ -19,9 +19,9 @@ _MOST_IN_FULL = 6
 _MOST_SENTENCES = 30
 
 
-def tie_bound(smallest: Floats) -> Floats:
+def tie_bound(smallest: Floats | float) -> Floats:
     """The largest value that still ties with `smallest`."""
-    return smallest + TOLERANCE * np.abs(smallest)
+    return np.add(smallest, TOLERANCE * np.abs(smallest))
 
 
 def first_smallest(values: Floats) -> Ints:

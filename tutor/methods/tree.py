@@ -109,7 +109,7 @@ class Tree(Printable):
         state = self._replay.pop() if self._replay else None
         if state is None or state.clusters < clusters:
             state = Agglomeration(
-                starting_matrix(self.distances, self.linkage)[None], LINKAGES[self.linkage]
+                _starting_matrix(self.distances, self.linkage)[None], LINKAGES[self.linkage]
             )
         while state.clusters > clusters:
             state.merge_closest()
@@ -167,7 +167,7 @@ class Tree(Printable):
         return Hclust(merge, heights, self.leaf_order("r") + 1, list(map(str, self.units)))
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each merge: the two clusters, the level, the new size and the clusters left."""
+        """One row for each merge: its two clusters, level and size, and the clusters left."""
         members, names = [[unit] for unit in self.units], []
         for first, second in self.pairs.tolist():
             names.append([cluster_name(members[first]), cluster_name(members[second])])
@@ -193,12 +193,15 @@ class Tree(Printable):
         return blocks
 
 
-def starting_matrix(d: Distances, linkage: str) -> Floats:
-    """The matrix that a linkage works on: squared, if it needs squares and was not given them."""
-    matrix = d.fresh_matrix()
-    if LINKAGES[linkage].geometric and d.metric == "euclidean":
-        matrix *= matrix
-    return matrix
+def squared_if_needed(matrices: Floats, linkage: str, metric: str | None) -> Floats:
+    """Square Euclidean distances in place, for a linkage that works on their squares."""
+    if LINKAGES[linkage].geometric and metric == "euclidean":
+        matrices *= matrices
+    return matrices
+
+
+def _starting_matrix(d: Distances, linkage: str) -> Floats:
+    return squared_if_needed(d.fresh_matrix(), linkage, d.metric)
 
 
 def as_linkage(linkage: object, metric: str | None) -> str:
@@ -238,4 +241,4 @@ def agglomerate(d: Distances, linkage: str = "ward") -> Tree:
     """
     d = as_distances(d, "tutor.agglomerate(d, linkage)")
     name = as_linkage(linkage, d.metric)
-    return Tree(d, name, merge_all(starting_matrix(d, name)[None], LINKAGES[name]))
+    return Tree(d, name, merge_all(_starting_matrix(d, name)[None], LINKAGES[name]))
