@@ -1,0 +1,1 @@
+"""Scene builders: what each picture shows, whoever draws it."""
