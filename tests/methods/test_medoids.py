@@ -1,0 +1,62 @@
+import kmedoids
+import numpy as np
+import pytest
+from hypothesis import assume, given
+
+from tests.reference import TABLES, R
+from tests.strategies import distinct, smooth_tables, tied_tables
+from tutor import InputError, datasets, describe, distances, normalize, pam
+
+
+@pytest.mark.parametrize("k", R["pam_n1_euclidean"])
+def test_matches_r(k):
+    d, expected = distances(normalize(TABLES["ratio"])), R["pam_n1_euclidean"][k]
+    fit = pam(d, int(k))
+    assert fit.labels.tolist() == expected["labels"]
+    assert fit.cost == pytest.approx(d.matrix[expected["medoid_rows"]].min(axis=0).sum())
+
+
+def test_the_seven_points():
+    d = distances(normalize(datasets.seven_points()), "gdm1")
+    found = ["".join(map(str, pam(d, k).labels)) for k in range(2, 7)]
+    assert found == ["1112211", "1112233", "1213344", "1213455", "1213456"]
+    assert [step.action for step in pam(d, 2).steps] == ["Build", "Build", "Swap", "Stop"]
+    assert [step.action for step in pam(d, 3).steps] == ["Build"] * 3 + ["Stop"]
+    medians = describe(datasets.seven_points(), pam(d, 3).labels)["median"]
+    assert medians.to_numpy().tolist() == [[2.5, 4], [9.5, 1.75], [4.25, 10.5]]
+
+
+def test_swap_goes_further_than_alternating():
+    fit = pam(distances({"x": {value: value for value in (5, 7, 11, 17, 23, 24)}}), 2)
+    assert (fit.cost, fit.medoids) == (13, [7, 23])
+    assert fit.to_frame()["medoid"].tolist() == [7, 7, 7, 23, 23, 23]
+
+
+@given(smooth_tables(least=40, most=400))
+def test_matches_kmedoids(x):
+    d = distances(x)
+    assert pam(d, 4).cost == pytest.approx(kmedoids.pam(d.fresh_matrix(), 4, init="build").loss)
+
+
+@given(tied_tables())
+def test_no_swap_helps_at_the_end_and_scale_does_not_matter(x):
+    assume(distinct(x) >= 3)
+    d = distances(x)
+    fit = pam(d, 3)
+    for place in range(3):
+        kept = d.matrix[np.delete(fit.medoids, place)].min(axis=0)
+        assert np.minimum(d.matrix, kept).sum(axis=1).min() >= fit.cost - 1e-9
+    assert fit.labels[fit.medoids].tolist() == [1, 2, 3]
+    assert pam(distances(x / 1000), 3).medoids == fit.medoids
+    assert "PAM stops" in str(fit.steps)
+
+
+def test_one_cluster_and_one_for_each_unit():
+    d = distances([0, 1, 5])
+    assert (pam(d, 1).medoids, pam(d, 3).cost) == ([1], 0)
+    assert "PAM stops" in str(pam(d, 3).steps)
+
+
+def test_too_few_distinct_units():
+    with pytest.raises(InputError, match="only 2 distinct units"):
+        pam(distances([1, 1, 1, 5, 5]), 3)
