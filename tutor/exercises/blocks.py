@@ -1,0 +1,120 @@
+"""What exercises add to the blackboard: prose with code in it, pictures, folds and panels."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from tutor.tables.printout import Arithmetic, Block, Grid, Printable, Sentence, as_html
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Content = str | pd.DataFrame | Block | Printable
+
+BLUE, GREEN, ORANGE, GREY = "0,114,178", "0,158,115", "213,94,0", "128,128,128"
+
+
+class Prose(Sentence):
+    """A sentence of the course's own, in which backticks mark code."""
+
+    def html(self) -> str:
+        return re.sub("`([^`]+)`", r"<code>\1</code>", super().html())
+
+
+class Code(Arithmetic):
+    """Lines of Python."""
+
+    def html(self) -> str:
+        source = as_html("\n".join(self.lines))
+        return f'<pre style="margin:.5em 1em;line-height:1.5;white-space:pre-wrap">{source}</pre>'
+
+
+@dataclass(frozen=True)
+class Picture(Sentence):
+    """A plot that is drawn only when it is shown as HTML. `words` describe it."""
+
+    paint: "Callable[[Axes], object]" = field(kw_only=True)
+
+    def text(self) -> str:
+        return f"[{self.words}]"
+
+    def html(self) -> str:
+        from matplotlib.figure import Figure
+
+        figure, png = Figure((6, 3.4), layout="constrained"), BytesIO()
+        self.paint(figure.add_subplot())
+        figure.savefig(png, format="png", dpi=150)
+        source = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
+        return f'<img alt="{escape(self.words)}" width="560" style="max-width:100%" src="{source}">'
+
+
+@dataclass(frozen=True)
+class Fold(Sentence):
+    """Blocks that stay hidden until the reader clicks on `words`. Plain text leaves them out."""
+
+    inside: Sequence[Block] = ()
+
+    def text(self) -> str:
+        return ""
+
+    def html(self) -> str:
+        style = f"cursor:pointer;display:list-item;font-weight:600;color:rgb({BLUE})"
+        return (
+            f'<details style="margin:.45em 0"><summary style="{style}">{as_html(self.words)}'
+            f"</summary>{html_of(self.inside)}</details>"
+        )
+
+
+def blocks_of(contents: Iterable[Content]) -> list[Block]:
+    """Turn text, tables and printable results into blocks."""
+    blocks: list[Block] = []
+    for content in contents:
+        if isinstance(content, Printable):
+            blocks += content.blocks()
+        elif isinstance(content, pd.DataFrame):
+            blocks.append(Grid.of(content))
+        else:
+            blocks.append(Prose(content) if isinstance(content, str) else content)
+    return blocks
+
+
+def html_of(blocks: Iterable[Block]) -> str:
+    return "".join(block.html() for block in blocks)
+
+
+@dataclass(frozen=True, repr=False)
+class Panel(Printable):
+    """A titled box in a cell's output. `attached` is saved with it, but not shown."""
+
+    title: str
+    contents: Sequence[Content]
+    colour: str = BLUE
+    attached: dict[str, object] = field(default_factory=dict)
+
+    def blocks(self) -> list[Block]:
+        return [Sentence(self.title, strong=True), *blocks_of(self.contents)]
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, (block.text() for block in self.blocks())))
+
+    def _repr_html_(self) -> str:
+        style = (
+            f"border-left:4px solid rgb({self.colour});background-color:rgba({self.colour},.07);"
+            "padding:.3em 1em;margin:.3em 0;max-width:56em;line-height:1.5"
+        )
+        return f'<div class="tutor-exercise" style="{style}">{html_of(self.blocks())}</div>'
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
+        return self.attached
+
+    def show(self) -> None:
+        """Display it in a notebook, or print it anywhere else."""
+        from IPython.display import display
+
+        display(self)  # type: ignore[no-untyped-call]

@@ -1,0 +1,55 @@
+"""Random numbers that depend on a seed alone, and not on the machine or on any library."""
+
+from collections.abc import Callable, Iterable
+from hashlib import sha256
+from typing import TypeVar
+
+import pandas as pd
+
+from tutor.tables.errors import InputError
+
+T = TypeVar("T")
+_MOST_TRIES = 2000
+
+
+class Draw:
+    """The source of a question's numbers. The n-th draw is SHA-256 of the seed and n.
+
+    >>> Draw("week 1", "71230045").integers(4, 1, 9)
+    [...]
+    """
+
+    def __init__(self, *seed: object) -> None:
+        self._seed, self._count = "\n".join(map(str, seed)), 0
+
+    def integer(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        self._count += 1
+        digest = sha256(f"{self._seed}\n{self._count}".encode("utf-8", "replace")).digest()
+        return low + int.from_bytes(digest[:8], "big") % (high - low + 1)
+
+    def integers(self, count: int, low: int, high: int) -> list[int]:
+        """Several whole numbers, which may repeat."""
+        return [self.integer(low, high) for _ in range(count)]
+
+    def sample(self, items: Iterable[T], count: int) -> list[T]:
+        """Different items, in random order."""
+        left = list(items)
+        return [left.pop(self.integer(0, len(left) - 1)) for _ in range(count)]
+
+    def choice(self, items: Iterable[T]) -> T:
+        """One of the items."""
+        return self.sample(items, 1)[0]
+
+    def points(self, count: int, high: int = 9) -> pd.DataFrame:
+        """Different points A, B, C, … with whole coordinates X and Y from 1 to `high`."""
+        cells = [divmod(cell, high) for cell in self.sample(range(high * high), count)]
+        names = [chr(ord("A") + row) for row in range(count)]
+        return pd.DataFrame([[x + 1, y + 1] for x, y in cells], names, ["X", "Y"])
+
+    def until(self, make: Callable[[], T], suits: Callable[[T], object]) -> T:
+        """Call `make` until its result suits, for instance until it has no tie."""
+        for _ in range(_MOST_TRIES):
+            if suits(made := make()):
+                return made
+        raise InputError(f"None of {_MOST_TRIES} draws met the condition; loosen it.")

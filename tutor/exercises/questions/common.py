@@ -1,0 +1,75 @@
+"""Mistakes and small computations that several topics share."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from tutor.exercises.answers import Mistake
+from tutor.exercises.blocks import Picture
+from tutor.methods.distance_matrix import Distances, distances, triangle
+from tutor.methods.tree import Tree, agglomerate
+from tutor.tables.printout import Grid
+
+UNSQUARED = Mistake(
+    "distances left unsquared",
+    "You used the Euclidean distance, and its square is wanted here: take no square root.",
+)
+SQUARED = Mistake("square root left out", "That is the squared distance; take the root at the end.")
+MANHATTAN = Mistake(
+    "differences not squared", "You added the differences as they are. Square each one first."
+)
+POPULATION_SD = Mistake(
+    "n in place of n − 1",
+    "This course divides the sum of squares by n − 1, as pandas does. NumPy needs ddof=1 for that.",
+)
+NOT_STANDARDISED = Mistake(
+    "data not standardised",
+    "This is what the raw values give, where the variable with the largest numbers decides.",
+)
+SUM_FOR_MEAN = Mistake("sum in place of mean", "Divide by the number of values.")
+MEDIAN_FOR_MEAN = Mistake("median in place of mean", "That is the middle value, not the average.")
+
+
+def squared(table: pd.DataFrame) -> Distances:
+    return distances(table, "sqeuclidean")
+
+
+def tree_of(table: pd.DataFrame, linkage: str) -> Tree:
+    return agglomerate(squared(table), linkage)
+
+
+def all_differ(values: Iterable[float]) -> bool:
+    """Whether there is no tie, nor anything so near one that rounding noise could matter."""
+    return bool((np.diff(np.sort(list(values))) > 1e-6).all())
+
+
+def has_no_tie(tree: Tree) -> bool:
+    return not any(step.rivals for step in tree.steps[:-1])
+
+
+def matrix(d: Distances) -> Grid:
+    return triangle(list(map(str, d.units)), d.matrix)
+
+
+def wide(table: pd.DataFrame) -> pd.DataFrame:
+    """A small table with its units across the page."""
+    return table.T
+
+
+def groups(labels: pd.Series) -> str:
+    """A partition in words: {A, B} and {C}."""
+    members = labels.groupby(labels).groups.values()
+    *rest, last = (f"{{{', '.join(map(str, units))}}}" for units in members)
+    return f"{', '.join(rest)} and {last}"
+
+
+def dendrogram(tree: Tree) -> Picture:
+    """A dendrogram that does not give its cut away."""
+    import tutor
+
+    merges = "; ".join(f"{a} joins {b}" for a, b, *_ in tree.to_frame().to_numpy())
+    return Picture(
+        f"A dendrogram in which, from the bottom up, {merges}",
+        paint=lambda ax: tutor.plot.dendrogram(tree, k=1, ax=ax),
+    )

@@ -1,0 +1,392 @@
+"""Agglomeration by hand: merges, matrix updates, levels and dendrograms."""
+
+import numpy as np
+import pandas as pd
+
+from tutor.exercises.answers import (
+    Answer,
+    Clusters,
+    Mistake,
+    Names,
+    Number,
+    Numbers,
+    Written,
+    numbers,
+)
+from tutor.exercises.draw import Draw
+from tutor.exercises.question import Function, Question, choice, function_question
+from tutor.exercises.questions.common import (
+    UNSQUARED,
+    all_differ,
+    dendrogram,
+    matrix,
+    squared,
+    tree_of,
+    wide,
+)
+from tutor.methods.distance_matrix import Distances, distances
+from tutor.methods.linkages import LINKAGES
+from tutor.methods.tree import Tree, agglomerate
+from tutor.tables.notation import joined, number
+from tutor.tables.printout import Arithmetic
+
+_OTHER = {"single": "complete", "complete": "single"}
+_RULE = {"single": "smaller", "complete": "larger"}
+SWAPPED = {
+    "single": Mistake("max in place of min", "Single linkage keeps the smaller distance."),
+    "complete": Mistake("min in place of max", "Complete linkage keeps the larger distance."),
+}
+AVERAGED = Mistake("distances averaged", "This linkage keeps one of the two distances as it is.")
+FARTHEST = Mistake("largest entry merged", "Every linkage merges the pair with the smallest entry.")
+
+
+def _points(draw: Draw, count: int) -> pd.DataFrame:
+    """Points with no two distances alike, so single and complete linkage meet no tie."""
+
+    def all_pairs_differ(table: pd.DataFrame) -> bool:
+        x = table.to_numpy()
+        return all_differ(((x[:, None] - x) ** 2).sum(axis=2)[np.triu_indices(count, 1)])
+
+    return draw.until(lambda: draw.points(count), all_pairs_differ)
+
+
+def _renamed(table: pd.DataFrame, first: tuple[object, ...], names: str) -> pd.DataFrame:
+    """Give the units in `first` the first of `names`, so that an answer cell suits any draw."""
+    order = [*first, *(unit for unit in table.index if unit not in first)]
+    return table.loc[order].set_axis(list(names)).sort_index()
+
+
+def _pair(d: Distances, value: float) -> list[str]:
+    return d.units[np.argwhere(d.matrix == value)[0]].tolist()
+
+
+def first_merge(draw: Draw) -> Question:
+    d = squared(_points(draw, 5))
+    step = agglomerate(d, "single").steps[0]
+    return Question(
+        "Predict the first merge",
+        [
+            "Here are the distances between five units. Which two merge first, and at what level? "
+            'Write a pair like this: `"AB"`.',
+            matrix(d),
+        ],
+        {
+            "pair": Names(step.members, {FARTHEST: _pair(d, d.matrix.max())}, among=d.units),
+            "level": Number(step.level, {FARTHEST: d.matrix.max()}),
+        },
+        [
+            "The closest two units merge first, whatever the linkage.",
+            "Find the smallest entry off the diagonal. Its row and column name the pair, and the "
+            "entry itself is the level.",
+        ],
+        [step.grid_before(), step.sentence],
+    )
+
+
+def update(draw: Draw, linkage: str) -> Question:
+    table = _points(draw, 5)
+    d = squared(_renamed(table, tree_of(table, linkage).steps[0].members, "BDACE"))
+    step, others = agglomerate(d, linkage).steps[0], [0, 2, 4]
+    rows = {
+        name: agglomerate(d, name).steps[0].new_row[others] for name in (_OTHER[linkage], "average")
+    }
+    return Question(
+        f"Update the matrix: {linkage} linkage",
+        [
+            f"B and D are closest, so they merge. By {linkage} linkage, how far is the new "
+            "cluster from each of the other units?",
+            matrix(d),
+        ],
+        numbers(
+            dict(
+                zip(["d([B,D],A)", "d([B,D],C)", "d([B,D],E)"], step.new_row[others], strict=True)
+            ),
+            {SWAPPED[linkage]: rows[_OTHER[linkage]], AVERAGED: rows["average"]},
+        ),
+        [
+            "For each other unit, look up two entries: its distance to B and its distance to D. "
+            "Some stand in a column rather than a row.",
+            f"Keep the {_RULE[linkage]} of the two. For example, {step.updates()[0]}.",
+        ],
+        [Arithmetic(step.updates()), "The new matrix:", step.grid_after()],
+    )
+
+
+def by_hand(draw: Draw, linkage: str | None = None, count: int = 5) -> Question:
+    linkage = linkage or draw.choice(_OTHER)
+    table = _points(draw, count)
+    tree, other = tree_of(table, linkage), tree_of(table, _OTHER[linkage])
+    return Question(
+        f"{linkage.capitalize()} linkage by hand",
+        [
+            f"Cluster these points by {linkage} linkage on squared Euclidean distances. Give the "
+            f"{count - 1} levels from first to last, and the two clusters before the last merge.",
+            wide(table),
+        ],
+        {
+            "levels": Numbers(
+                tree.levels, {SWAPPED[linkage]: other.levels, UNSQUARED: np.sqrt(tree.levels)}
+            ),
+            "clusters": Clusters(tree.cut(2), {SWAPPED[linkage]: other.cut(2)}),
+        },
+        [
+            "Write down the matrix first. Then repeat: merge the closest pair, update the matrix.",
+            f"In each update keep the {_RULE[linkage]} distance. {tree.steps[0].sentence}",
+        ],
+        [tree.steps],
+    )
+
+
+def _clear_jump(tree: Tree) -> bool:
+    jumps = np.sort(np.diff(tree.levels))
+    return bool(jumps[-1] > 1.5 * jumps[-2] and jumps[0] > tree.levels[-1] / 25)
+
+
+def read_dendrogram(draw: Draw) -> Question:
+    def make() -> Tree:
+        values = draw.sample(range(1, 60), 7)
+        return agglomerate(distances(pd.Series(values, list("ABCDEFG"))), "complete")
+
+    tree = draw.until(make, _clear_jump)
+    k = tree.suggested_k
+    low, high = tree.levels[-3:-1]
+    merges = Mistake("merges counted", "Count the branches that the cut crosses.")
+    return Question(
+        "Read a dendrogram",
+        [
+            f"Which clusters does a cut at level {number((low + high) / 2)} give? And how many "
+            "clusters (k) are there if you cut in the largest jump between levels instead?",
+            dendrogram(tree),
+        ],
+        {
+            "clusters": Clusters(
+                tree.cut(3),
+                {
+                    Mistake("cut too high", "One merge above the cut is counted."): tree.cut(2),
+                    Mistake("cut too low", "One merge below the cut is left out."): tree.cut(4),
+                },
+            ),
+            "k": Number(k, {merges: k - 1}),
+        },
+        [
+            "Lay a ruler across the picture at that level. Each branch it crosses is a cluster.",
+            "The largest jump is the widest stretch of the level axis in which nothing merges.",
+        ],
+        [
+            f"The levels are {joined(map(number, tree.levels), '; ')}. The cut lies between "
+            f"{number(low)} and {number(high)}, so the last two merges are undone. The largest "
+            f"jump is from {number(tree.levels[-k])} to {number(tree.levels[1 - k])}."
+        ],
+    )
+
+
+def update_bug(draw: Draw) -> Question:
+    def rows() -> list[list[int]]:
+        return draw.until(
+            lambda: [draw.integers(3, 2, 30), draw.integers(3, 2, 30)],
+            lambda pair: np.subtract(*pair).min() < 0 < np.subtract(*pair).max(),
+        )
+
+    def expected(first: list[int], second: list[int]) -> Answer:
+        a, b, one = np.array(first, float), np.array(second, float), np.ones(1)
+        new = {name: rule.update(a, b, one, one, one, one) for name, rule in LINKAGES.items()}
+        whole = Mistake("one whole row kept", "Choose afresh for each of the other clusters.")
+        return Numbers(
+            new["complete"],
+            {
+                SWAPPED["complete"]: new["single"],
+                AVERAGED: new["average"],
+                whole: a if a.max() > b.max() else b,
+            },
+        )
+
+    head = "def complete_update(row_a, row_b):\n    "
+    return function_question(
+        "Find the bug",
+        [
+            "Clusters a and b merge. The arrays `row_a` and `row_b` hold their distances to the "
+            "other clusters. This function should return the new row for complete linkage, but it "
+            "does not. Repair it."
+        ],
+        Function(
+            f"{head}if row_a.max() > row_b.max():\n        return row_a\n    return row_b",
+            [rows(), rows()],
+        ),
+        expected,
+        [
+            "By hand, what is the new row for the rows 3, 9 and 5, 4? Is it either of the two?",
+            "`np.minimum` and `np.maximum` compare two arrays place by place.",
+        ],
+        f"{head}return np.maximum(row_a, row_b)",
+    )
+
+
+def compare_linkages(_: Draw) -> Question:
+    return Question(
+        "Single or complete?",
+        [
+            "Two groups of meadows are clearly different, but a few meadows of in-between kinds "
+            "lie in a row from one group to the other. What will single linkage do with them, and "
+            "what will complete linkage do? Write three or four sentences."
+        ],
+        Written(
+            [
+                "Says how each linkage measures the distance between two clusters.",
+                "Says what single linkage does here, and why.",
+                "Says what complete linkage does here, and why.",
+            ]
+        ),
+        working=[
+            "Single linkage looks at the nearest two members, complete linkage at the farthest "
+            "two. Each in-between meadow is near the next, so single linkage joins the two groups "
+            "through them at a low level. Their far ends are still far apart, so complete linkage "
+            "keeps the groups separate until a high level, and shares out the row between them."
+        ],
+    )
+
+
+def four_updates(draw: Draw) -> Question:
+    names = ["average", "mcquitty", "centroid", "median"]
+
+    def trees(table: pd.DataFrame) -> list[Tree]:
+        return [tree_of(table, name) for name in names]
+
+    def grows(table: pd.DataFrame) -> bool:
+        members = {tree.steps[1].members for tree in trees(table)}
+        return [len(each) for each in members] == [3]
+
+    table = draw.until(lambda: _points(draw, 4), grows)
+    first, second = tree_of(table, "average").steps[:2]
+    table = _renamed(table, tuple(dict.fromkeys(first.members + second.members)), "ABCD")
+    steps = [tree.steps[1] for tree in trees(table)]
+    last = [float(step.new_row[2]) for step in steps]
+    ignored = Mistake("sizes ignored", "[A,B] holds two units, so it counts twice.")
+    weighted = Mistake("sizes used", "This linkage gives both parts the same weight.")
+    plain = Mistake("last term left out", "Subtract the term with the distance between the parts.")
+    slips = [{ignored: last[1]}, {weighted: last[0]}, {ignored: last[3], plain: last[0]}]
+    slips.append({weighted: last[2], plain: last[1]})
+    return Question(
+        "Four ways to the last level",
+        [
+            "With these squared Euclidean distances, A and B merge first, and then C joins them. "
+            "At what level does D join, under each linkage?",
+            matrix(squared(table)),
+        ],
+        {name: Number(*rest) for name, *rest in zip(names, last, slips, strict=True)},
+        [
+            "Each linkage needs two updates. Average and McQuitty agree in the first, and so do "
+            "centroid and median. They part in the second, where the sizes are 2 and 1."
+        ],
+        [
+            part
+            for name, step in zip(names, steps, strict=True)
+            for part in (name, Arithmetic([*step.tree.steps[0].updates(), *step.updates()]))
+        ],
+    )
+
+
+def chaining(draw: Draw) -> Question:
+    gaps = sorted(draw.sample(range(10, 24), 7))
+    d = distances(pd.Series(np.cumsum([0, *gaps]), list("ABCDEFGH")))
+    pairs = "It would pair up neighbours first, since a cluster grows farther off as it lengthens."
+    return Question(
+        "Whose dendrogram is this?",
+        [
+            "Eight wells lie along a straight road, each gap a little longer than the last. Which "
+            "linkage made this dendrogram of their positions?",
+            dendrogram(agglomerate(d, "single")),
+        ],
+        choice(
+            draw,
+            "single",
+            {
+                name: Mistake(f"{name} linkage does not chain", pairs)
+                for name in ("complete", "average", "Ward")
+            },
+        ),
+        ["One cluster swallows the wells one at a time. Its length seems not to matter."],
+        [
+            "This is chaining. Single linkage sees only the gap from the end of the cluster to the "
+            f"next well, so its levels are the gaps: {joined(map(str, gaps), ', ')}."
+        ],
+    )
+
+
+def inversion(draw: Draw) -> Question:
+    table = draw.until(lambda: _points(draw, 3), lambda t: tree_of(t, "centroid").inversions)
+    tree = tree_of(table, "centroid")
+    ordered = Mistake("levels sorted", "Keep the order of the merges, even if a level falls.")
+    plain = Mistake("average linkage used", "Measure to the midpoint of the merged pair.")
+    return Question(
+        "Can a level fall?",
+        [
+            "Cluster these three points by centroid linkage on squared Euclidean distances. Give "
+            "the two levels in the order of the merges.",
+            wide(table),
+        ],
+        Numbers(
+            tree.levels,
+            {
+                ordered: np.sort(tree.levels),
+                plain: tree_of(table, "average").levels,
+                UNSQUARED: np.sqrt(tree.levels),
+            },
+        ),
+        ["After the first merge, the pair is replaced by its midpoint. Sketch it."],
+        [tree.steps[0], tree.steps[1].sentence],
+    )
+
+
+def tie(draw: Draw) -> Question:
+    start, gap = draw.integer(1, 9), draw.integer(2, 5)
+    values = pd.Series([start, start + gap, start + 2 * gap, start + 3 * gap + 1], list("ABCD"))
+    trees = [agglomerate(distances(order), "complete") for order in (values, values[::-1])]
+    return Question(
+        "A tie",
+        [
+            "Cluster these four values by complete linkage on their plain differences, until two "
+            "clusters are left. You will meet a tie: take either side. Then try the other side, "
+            "and check that answer too.",
+            wide(values.to_frame("value")),
+        ],
+        Clusters(trees[0].cut(2), also=[trees[1].cut(2)]),
+        ["B is as near to A as to C. Choose one pair, update the matrix, and merge once more."],
+        [
+            *(step.sentence for step in trees[0].steps[:2]),
+            "With the rows in reverse order, the other pair wins:",
+            *(step.sentence for step in trees[1].steps[:2]),
+            "Both results are right. With a tie, the order of the rows can decide the clusters.",
+        ],
+    )
+
+
+def leaf_order(draw: Draw) -> Question:
+    tree = tree_of(_points(draw, 6), "average")
+    leaves, labels = tree.units[tree.leaf_order()], tree.cut(2)
+    edge = int(np.flatnonzero(np.diff(labels[leaves]))[0])
+    a, b = leaves[edge : edge + 2]
+    return Question(
+        "Neighbouring leaves",
+        [
+            f"{a} and {b} stand side by side. What does the dendrogram say about them?",
+            dendrogram(tree),
+        ],
+        choice(
+            draw,
+            "They are in different clusters until the very last merge.",
+            {
+                "They are similar, since they are neighbours.": Mistake(
+                    "leaf order read as similarity", "Any branch can be turned round its merge."
+                ),
+                "They are the two most distant units.": Mistake(
+                    "level read as a distance between units",
+                    "The level is an average over all pairs from the two clusters.",
+                ),
+            },
+        ),
+        ["Follow both leaves until their branches meet."],
+        [
+            f"Their branches meet only at level {number(tree.levels[-1])}. Turn either branch "
+            "round, and the same tree has other neighbours: only the levels carry meaning."
+        ],
+    )

@@ -1,0 +1,140 @@
+"""From a spreadsheet to a written result."""
+
+import pandas as pd
+
+from tutor.exercises.answers import Clusters, Mistake, Number, Written
+from tutor.exercises.blocks import Code
+from tutor.exercises.draw import Draw
+from tutor.exercises.question import Question, choice, code
+from tutor.exercises.questions.common import NOT_STANDARDISED, tree_of
+from tutor.methods.partition import membership
+from tutor.tables.normalization import normalize
+
+
+def _fields(draw: Draw) -> pd.DataFrame:
+    """Nine fields of three kinds, in which the area is large and says nothing."""
+    kinds = draw.sample([(50, 20), (72, 22), (62, 55)] * 3, 9)
+    rows = [
+        [
+            (ph + draw.integer(-2, 2)) / 10,
+            (humus + draw.integer(-3, 3)) / 10,
+            draw.integer(400, 990),
+        ]
+        for ph, humus in kinds
+    ]
+    return pd.DataFrame(rows, pd.Index(list("ABCDEFGHI"), name="field"), ["pH", "humus", "area"])
+
+
+def _file(table: pd.DataFrame, title: str = "") -> Code:
+    rows = table.to_csv(sep=";", decimal=",", na_rep="-", float_format="%g", lineterminator="\n")
+    return code(f'file = b"""{title}{rows}"""')
+
+
+def read_file(draw: Draw) -> Question:
+    table = _fields(draw).iloc[:5].copy()
+    table.loc[draw.choice(table.index), "humus"] = None
+    humus = table["humus"]
+    return Question(
+        "Read a spreadsheet's file",
+        [
+            "This is a small CSV file as a spreadsheet in Slovenia or Poland saves it. Copy it "
+            "into a cell and read it with `tutor.read_table(file)`. How many units have no missing "
+            "value, and what is the mean of the known humus values?",
+            _file(table, "Soil survey;;;\n"),
+        ],
+        {
+            "complete units": Number(
+                len(table.dropna()),
+                {Mistake("missing value overlooked", "A dash is not a number."): len(table)},
+            ),
+            "mean humus": Number(
+                humus.mean(),
+                {Mistake("missing taken for zero", "Unknown is not 0."): humus.fillna(0).mean()},
+            ),
+        },
+        ["`table.dropna()` keeps the complete rows, and `.mean()` skips missing values."],
+        [code('table = tutor.read_table(file)\nlen(table.dropna()), table["humus"].mean()')],
+    )
+
+
+def missing_values(draw: Draw) -> Question:
+    n, gaps = draw.integer(50, 60), draw.integer(36, 42)
+    return Question(
+        "What to do with gaps",
+        [
+            f"Your table has {n} farms and 8 variables. One variable, of minor interest, is missing "
+            f"for {gaps} farms; the rest is complete. What is the soundest course?"
+        ],
+        choice(
+            draw,
+            "Leave out that variable, and say so in the report.",
+            {
+                "Leave out every farm with a gap.": Mistake(
+                    "most units dropped", "Count the farms that would remain."
+                ),
+                "Fill the gaps with 0.": Mistake(
+                    "missing taken for zero", "Those farms would cluster by their silence."
+                ),
+                "Fill the gaps with the mean.": Mistake(
+                    "most values invented",
+                    "That can serve for a few gaps, not for most of a column.",
+                ),
+            },
+        ),
+        ["Which choice loses the least, and invents nothing?"],
+        [f"Dropping rows would leave {n - gaps} farms. Dropping the column keeps all {n}."],
+    )
+
+
+def five_steps(draw: Draw) -> Question:
+    table = _fields(draw)
+    labels = tree_of(normalize(table[["pH", "humus"]]), "ward").cut(3)
+    kept = Mistake("irrelevant variable kept", "Choose the variables that bear on the question.")
+    return Question(
+        "All five steps",
+        [
+            "A farmer wants these fields in three groups of similar soil. Humus is in per cent and "
+            "area in ares. Choose the variables, scale them, and apply Ward's method.",
+            _file(table),
+        ],
+        Clusters(
+            labels,
+            {
+                NOT_STANDARDISED: tree_of(table, "ward").cut(3),
+                kept: tree_of(normalize(table), "ward").cut(3),
+            },
+        ),
+        ["Does the size of a field say anything about its soil?"],
+        [
+            code(
+                'z = tutor.normalize(tutor.read_table(file)[["pH", "humus"]])\n'
+                'answer = tutor.agglomerate(tutor.distances(z), "ward").cut(3)'
+            ),
+            membership(labels),
+        ],
+    )
+
+
+def report(_: Draw) -> Question:
+    return Question(
+        "Write the methods paragraph",
+        [
+            'A report says only: "Cluster analysis showed that there are three types of field." '
+            "Rewrite it, in four or five sentences, so that a reader could repeat and judge the "
+            "analysis. Use an analysis of your own, or make up the details."
+        ],
+        Written(
+            [
+                "States the units, the variables and what was done about missing values.",
+                "States the normalisation, the distance and the method.",
+                "Says how the number of clusters was chosen.",
+                "Says how the result was checked, and claims no more than that shows.",
+            ]
+        ),
+        working=[
+            "For example: Nine fields were described by soil pH and humus content; no value was "
+            "missing. Both variables were standardised and clustered by Ward's method on squared "
+            "Euclidean distances. We cut at three clusters, where the silhouette was highest. "
+            "k-means gave the same groups, but with so few fields they describe this farm only."
+        ],
+    )

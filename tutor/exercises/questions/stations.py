@@ -1,0 +1,324 @@
+"""The weather stations, with a few left out so that the numbers are new."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from tutor import datasets
+from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Written
+from tutor.exercises.blocks import Code, Picture
+from tutor.exercises.draw import Draw
+from tutor.exercises.question import Question, choice, code
+from tutor.exercises.questions.basics import MEANINGS
+from tutor.exercises.questions.common import (
+    MEDIAN_FOR_MEAN,
+    NOT_STANDARDISED,
+    POPULATION_SD,
+    squared,
+    tree_of,
+    wide,
+)
+from tutor.exercises.questions.ward import INCREASE
+from tutor.methods.description import describe
+from tutor.methods.labels import match_labels, vko
+from tutor.methods.leaders import kmeans
+from tutor.methods.optimum import optimal_partition
+from tutor.methods.partition import membership
+from tutor.methods.relocation import relocate
+from tutor.tables.normalization import normalize
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_all_stations = cache(datasets.stations)
+_WARD = 'z = tutor.normalize(table, "n1")\ntree = tutor.agglomerate(tutor.distances(z, "sqeuclidean"), "ward")'
+EARLY = Mistake(
+    "standardised before dropping", "Drop the stations first, and standardise the rest."
+)
+
+
+def fewer_stations(draw: Draw) -> pd.DataFrame:
+    """Kredarica hides every other difference, so it goes, with two more."""
+    table = _all_stations().drop("Kredarica")
+    return table.drop(draw.sample(table.index, 2))
+
+
+def loading(table: pd.DataFrame) -> Code:
+    dropped = ", ".join(f'"{name}"' for name in _all_stations().index if name not in table.index)
+    return code(f"table = datasets.stations().drop([{dropped}])")
+
+
+def _scaled_early(table: pd.DataFrame) -> pd.DataFrame:
+    return normalize(_all_stations()).loc[table.index]
+
+
+def nearest_station(draw: Draw) -> Question:
+    table = _all_stations()
+    raw, scaled = (squared(each).to_frame() for each in (table, normalize(table)))
+    first, second = (d.mask(d == 0).idxmin() for d in (raw, scaled))
+    name = draw.choice(table.index[first != second])
+    early = Mistake("standardised too early", "This part asks about the raw values.")
+    return Question(
+        "Raw against standardised",
+        [
+            f"Which of the stations is nearest to {name} on the raw values, and which after "
+            "standardising? Use squared Euclidean distances."
+        ],
+        {
+            "raw": Names(first[name], {early: second[name]}, among=table.index),
+            "standardised": Names(second[name], {NOT_STANDARDISED: first[name]}, among=table.index),
+        },
+        [
+            '`tutor.distances(table, "sqeuclidean").to_frame()` is the matrix as a DataFrame.',
+            f'Put `["{name}"].sort_values()` after it. The first entry is the station itself.',
+        ],
+        [
+            code(f'tutor.distances(table, "sqeuclidean").to_frame()["{name}"].sort_values()'),
+            "Then the same with `tutor.normalize(table)` in place of `table`. The raw neighbour "
+            "has similar precipitation, whatever else it has:",
+            table.loc[[name, first[name], second[name]]],
+        ],
+    )
+
+
+def ward_cut(draw: Draw) -> Question:
+    table, k = fewer_stations(draw), draw.integer(3, 4)
+    z = normalize(table)
+    tree, raw = tree_of(z, "ward"), tree_of(table, "ward")
+    level = tree.levels[-k]
+    return Question(
+        "Ward's method on fewer stations",
+        [
+            "Three stations have closed. Standardise the rest, apply Ward's method and cut into "
+            f"{k} clusters. Give the labels, and the VKO of that partition to two decimals.",
+            loading(table),
+        ],
+        {
+            "clusters": Clusters(tree.cut(k), {NOT_STANDARDISED: raw.cut(k)}),
+            "VKO": Number(
+                level,
+                {
+                    NOT_STANDARDISED: raw.levels[-k],
+                    Mistake("VKO of the raw table", "Compute it on z."): vko(table, tree.cut(k)),
+                    INCREASE: tree.steps[-k].increase,
+                    POPULATION_SD: level * len(z) / (len(z) - 1),
+                    EARLY: tree_of(_scaled_early(table), "ward").levels[-k],
+                },
+            ),
+        },
+        [
+            "The calls are `tutor.normalize`, `tutor.distances` and `tutor.agglomerate`, in turn.",
+            f"`tree.cut({k})` gives the labels, and `tutor.vko(z, labels)` their VKO.",
+        ],
+        [code(f"{_WARD}\nlabels = tree.cut({k})\ntutor.vko(z, labels)"), membership(tree.cut(k))],
+    )
+
+
+def describe_cluster(draw: Draw) -> Question:
+    table = fewer_stations(draw)
+    z, name = normalize(table), draw.choice(["padavine", "dni_sneg"])
+    labels = tree_of(z, "ward").cut(3)
+    station = draw.choice(labels.index[labels.map(labels.value_counts()) > 2])
+    own, means = labels[station], describe(table, labels, "mean")
+    members = labels == own
+    scaled = Mistake("standardised values described", "Describe clusters in the raw units.")
+    return Question(
+        "Describe a cluster",
+        [
+            "Cut Ward's tree of these stations, standardised, into 3 clusters. How many stations "
+            f"are in the cluster of {station}? What is their mean {MEANINGS[name]} (`{name}`), "
+            "in the original units?",
+            loading(table),
+        ],
+        {
+            "size": Number(members.sum()),
+            "mean": Number(
+                means[name][own],
+                {scaled: z[name][members].mean(), MEDIAN_FOR_MEAN: table[name][members].median()},
+            ),
+        },
+        [f'`labels["{station}"]` is the row to read in `tutor.describe(table, labels, "mean")`.'],
+        [
+            code(f'{_WARD}\ntutor.describe(table, tree.cut(3), "mean")'),
+            means,
+            f"{station} is in cluster {own}.",
+        ],
+    )
+
+
+def read_profiles(draw: Draw) -> Question:
+    z = normalize(fewer_stations(draw))
+    labels = tree_of(z, "ward").cut(4)
+    means = z.groupby(labels).mean()
+
+    def paint(ax: "Axes") -> None:
+        from tutor import plot
+
+        plot.profiles(z, labels, ax=ax)
+
+    def highest(name: str) -> Answer:
+        lowest = Mistake("profile read upside down", "Below 0 means below the average station.")
+        return Number(means[name].idxmax(), {lowest: means[name].idxmin()})
+
+    return Question(
+        "Read the profiles",
+        [
+            "These are the profiles of four clusters of stations. Give the number of the cluster "
+            "that is wettest, the one with most snow, and the one with the mildest nights.",
+            Picture(f"Standardised cluster means: {means.round(1).to_dict('index')}", paint=paint),
+        ],
+        {
+            "wettest": highest("padavine"),
+            "most snow": highest("dni_sneg"),
+            "mildest nights": highest("temp_pmin"),
+        },
+        ["`padavine` is precipitation, `dni_sneg` snow, and `temp_pmin` the daily minimum."],
+        ["Look for the highest mean of each variable. These are the values drawn:", means.round(2)],
+    )
+
+
+def best_of_starts(draw: Draw) -> Question:
+    table, k = fewer_stations(draw), draw.integer(4, 5)
+    z = normalize(table)
+    names = sorted(draw.sample(table.index, k))
+    once, best = kmeans(z, k, start=names), kmeans(z, k)
+    listed = ", ".join(f'"{name}"' for name in names)
+    one = Mistake("one start taken for the best", "Leave out start= to run many starts.")
+    many = Mistake("start not given", "Pass the names as start= to make this one run.")
+    slips = [(NOT_STANDARDISED, table), (EARLY, _scaled_early(table))]
+    return Question(
+        "One start against many",
+        [
+            f"Standardise these stations and run k-means with k = {k}: once from the leaders in "
+            "`start`, and then from 1,000 random starts. Give the VKO of each, to two decimals.",
+            code("\n".join([*loading(table).lines, f"start = [{listed}]"])),
+        ],
+        {
+            "one start": Number(
+                once.vko,
+                {many: best.vko} | {slip: kmeans(x, k, start=names).vko for slip, x in slips},
+            ),
+            "many starts": Number(
+                best.vko, {one: once.vko} | {slip: kmeans(x, k).vko for slip, x in slips}
+            ),
+        },
+        [f"`tutor.kmeans(z, {k}, start=start).vko` is the first of the two."],
+        [
+            code(
+                f"z = tutor.normalize(table)\ntutor.kmeans(z, {k}, start=start)\ntutor.kmeans(z, {k})"
+            ),
+            once,
+            best,
+        ],
+    )
+
+
+def who_moved(draw: Draw) -> Question:
+    units = list("ABCDEFGH")
+    before = pd.Series([1, 1, 1, 2, 2, 2, 3, 3], units)
+    mover, after = draw.choice(units[:6]), before.copy()
+    after[mover] = 3
+    after = after.map({1: 2, 2: 3, 3: 1})
+    literal = Mistake("cluster numbers compared", "The numbers are only names; compare the groups.")
+    return Question(
+        "Who really moved?",
+        [
+            "Two methods labelled the same eight units. Which units changed company?",
+            wide(pd.DataFrame({"Ward": before, "k-means": after})),
+        ],
+        Names(mover, {literal: before.index[before != after]}, among=units),
+        ["Write out the three groups of each method, without their numbers."],
+        [
+            "`tutor.match_labels` renumbers one partition to fit the other:",
+            wide(pd.DataFrame({"Ward": before, "k-means": match_labels(after, like=before)})),
+        ],
+    )
+
+
+def improve_ward(draw: Draw) -> Question:
+    def ward(table: pd.DataFrame) -> pd.Series:
+        return tree_of(normalize(table), "ward").cut(4)
+
+    table = draw.until(
+        lambda: fewer_stations(draw), lambda t: len(relocate(normalize(t), ward(t)).steps) == 2
+    )
+    z = normalize(table)
+    fit, best = relocate(z, ward(table)), optimal_partition(z, 4)
+    start, move = fit.steps
+    unmoved = Mistake("Ward's VKO taken for the lowest", "Ward cannot undo an early merge.")
+    return Question(
+        "Improve on Ward",
+        [
+            "Standardise these stations and cut Ward's tree into 4 clusters. Relocation then moves "
+            "one station: which? And what is the lowest VKO of all partitions into 4?",
+            loading(table),
+        ],
+        {
+            "station": Names(move.changed, among=table.index),
+            "lowest VKO": Number(
+                best.vko, {unmoved: start.vko, NOT_STANDARDISED: kmeans(table, 4).vko}
+            ),
+        },
+        ["Look at the `.steps` of `tutor.relocate`. Only `tutor.optimal_partition` gives a proof."],
+        [
+            code(f"{_WARD}\ntutor.relocate(z, tree.cut(4)).steps\ntutor.optimal_partition(z, 4)"),
+            move,
+            best,
+        ],
+    )
+
+
+def why_it_moves(draw: Draw) -> Question:
+    return Question(
+        "Nearer, and yet it moves",
+        [
+            "A station is nearer to the centre of its own large cluster than to a lone station "
+            "next door. Yet VKO falls when it joins the lone station. How can that be?"
+        ],
+        choice(
+            draw,
+            "Both centres shift, and the small cluster's centre comes halfway to meet it.",
+            {
+                "k-means had not converged.": Mistake(
+                    "convergence blamed", "k-means never moves a unit from its nearest centre."
+                ),
+                "It is more like the lone station than like any station in its own cluster.": Mistake(
+                    "similarity blamed", "It can move even if its nearest neighbour stays behind."
+                ),
+                "VKO always falls when the clusters become more equal in size.": Mistake(
+                    "sizes alone blamed", "Moving a distant station would raise it."
+                ),
+            },
+        ),
+        ["Where is the centre of a cluster of one, after a second station joins it?"],
+        [
+            "Joining a lone station costs only half the squared distance to it, while leaving a "
+            "large cluster saves a little more than the whole squared distance to its centre."
+        ],
+    )
+
+
+def name_clusters(draw: Draw) -> Question:
+    table = fewer_stations(draw)
+    labels = tree_of(normalize(table), "ward").cut(3)
+    return Question(
+        "Name the clusters",
+        [
+            "These are the means of three clusters of stations. Give each a short name, and "
+            "describe it in a sentence that a farmer could use.",
+            describe(table, labels, "mean").round(1),
+        ],
+        Written(
+            [
+                "Gives each cluster a name that fits its means.",
+                "Backs each name with numbers and their units (°C, mm, days).",
+                "Says what sets each cluster apart from the others.",
+            ]
+        ),
+        working=[
+            "A good description picks the one or two variables in which a cluster is highest or "
+            "lowest, and quotes them. These are the stations in each:",
+            membership(labels),
+        ],
+    )
