@@ -70,7 +70,7 @@ def test_symmetric_with_a_zero_diagonal_and_explained(metric, x):
     assert d.explain(0, 2).value == d.matrix[0, 2]
 
 
-@pytest.mark.parametrize("metric", metrics_for("ratio") + ["gdm2", "matching"])
+@pytest.mark.parametrize("metric", [*metrics_for("ratio"), "gdm2", "matching"])
 def test_a_matrix_built_in_blocks_agrees_with_single_rows(metric):
     d = distances(np.random.default_rng(0).integers(0, 9, (700, 3)), metric)
     assert d.matrix[650, 3] == d.matrix[3, 650] == d.explain(650, 3).value

@@ -24,7 +24,7 @@ def test_matches_cluster_sim(index):
     differ = both[~np.isclose(both[index], both["value"], rtol=1e-8)]
     # After dividing by the range, Chebyshev distances tie up to rounding, and R follows the noise.
     assert differ.query("distance != 'chebyshev' or normalization not in ['n3', 'n4', 'n7']").empty
-    assert len(differ) <= 9
+    np.testing.assert_allclose(differ[index], differ["value"], atol=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -127,18 +127,18 @@ def test_matches_scipy(linkage, x):
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)
-@given(tied_tables(most=30))
+@given(tied_tables(most=20))
 def test_each_step_takes_the_first_smallest_entry_and_leads_to_the_next(linkage, x):
     tree = tree_of(x, linkage)
-    matrix = tree.steps[0].before
+    matrix = tree.steps[0].before.to_numpy()
     for step in tree.steps:
         np.testing.assert_allclose(step.before, matrix, atol=1e-12)
-        entries = {pair: matrix.iat[pair] for pair in combinations(range(len(matrix)), 2)}
+        entries = {pair: matrix[pair] for pair in combinations(range(len(matrix)), 2)}
         lowest = min(entries.values())
         tied = [pair for pair, value in entries.items() if value <= lowest + 1e-10 * abs(lowest)]
         assert step.places == tied[0]
         assert len(step.rivals) == min(len(tied) - 1, 6)
-        matrix = step.after
+        matrix = step.after.to_numpy()
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tutor.methods.linkages import Linkage
+from tutor.methods.linkages import LINKAGES
 from tutor.methods.steps import progress, tie_bound
 from tutor.tables.types import Floats, Ints
 
@@ -25,7 +25,7 @@ class Merges(NamedTuple):
 class Agglomeration:
     """The state between merges. It overwrites the matrices that it is given."""
 
-    def __init__(self, matrices: Floats, linkage: Linkage) -> None:
+    def __init__(self, matrices: Floats, linkage: str) -> None:
         count, n, _ = matrices.shape
         self.linkage, self.d, self.clusters = linkage, matrices, n
         self.each = np.arange(count)
@@ -48,7 +48,7 @@ class Agglomeration:
         bc, ab = d[each, b], ac[each, b]
         na, nb = sizes[each, a], sizes[each, b]
 
-        row = self.linkage.update(ac, bc, ab[:, None], na[:, None], nb[:, None], sizes)
+        row = LINKAGES[self.linkage].update(ac, bc, ab[:, None], na[:, None], nb[:, None], sizes)
         self.gone[each, b] = np.inf
         row += self.gone
         row[each, a] = np.inf
@@ -95,7 +95,7 @@ class Agglomeration:
         self.stale = self.stale[alive].reshape(-1, k)
 
 
-def merge_all(matrices: Floats, linkage: Linkage) -> Merges:
+def merge_all(matrices: Floats, linkage: str) -> Merges:
     """Merge until one cluster is left in each matrix."""
     state = Agglomeration(matrices, linkage)
     merges = [state.merge_closest() for _ in progress(range(state.clusters - 1), "Merging")]

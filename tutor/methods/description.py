@@ -69,8 +69,7 @@ def describe(
             parts[name] = _statistic(name, source, clusters, ddof)
     if not parts:
         raise InputError("There is nothing to compute: categories have only the statistic 'mode'.")
-    result = parts[names[0]] if isinstance(statistics, str) else pd.concat(parts, axis=1)
-    result.insert(
-        0, "size", clusters.groupby(clusters, observed=True).size(), allow_duplicates=True
-    )
+    single, sizes = isinstance(statistics, str), clusters.groupby(clusters, observed=True).size()
+    result = parts[names[0]] if single else pd.concat(parts, axis=1)
+    result.insert(0, "size" if single else ("size", ""), sizes, allow_duplicates=True)
     return result

@@ -51,9 +51,9 @@ def _fits(method: str, metric: str) -> bool:
     return metric == "sqeuclidean" or method in (*linkages_for(None), "pam")
 
 
-def _disguise(x: Floats, metric: str) -> Hashable:
-    """The same for normalisations that differ only by a shift or a factor that `metric` ignores."""
-    if metric == "canberra":
+def _disguise(x: Floats, metric: str, index: str) -> Hashable:
+    """The same for normalisations that differ only in ways that `metric` and `index` ignore."""
+    if metric == "canberra" and not INDICES[index].needs_means:
         return metric
     extent = x.max(axis=0) if metric == "braycurtis" else np.ptp(x, axis=0)
     return metric, *np.log(extent[extent > 0] / extent.max()).round(11)
@@ -65,6 +65,7 @@ def _plan(
     codes: list[str],
     metrics: list[str],
     methods: list[str],
+    index: str,
     asked: bool,
 ) -> tuple[list[_Job], list[tuple[str, str, str, str]]]:
     """The distinct jobs, and the procedures that cannot run."""
@@ -85,7 +86,7 @@ def _plan(
             if reason:
                 skipped += [(code, metric, method, reason) for method in fitting]
             elif fitting:
-                job = jobs.setdefault(_disguise(x, metric), _Job(metric, x, fitting))
+                job = jobs.setdefault(_disguise(x, metric, index), _Job(metric, x, fitting))
                 job.normalizations.append(code)
     return list(jobs.values()), skipped
 
@@ -190,9 +191,8 @@ def search(
         range(2, min(8, most, n - 1) + 1) if k is None else k, min(most, n - 1), least=2
     )
 
-    jobs, skipped = _plan(
-        frame, raw, codes, metrics, chosen, normalizations is not None and distances is not None
-    )
+    asked = normalizations is not None and distances is not None
+    jobs, skipped = _plan(frame, raw, codes, metrics, chosen, index, asked)
     if not jobs:
         cure = "Ward, centroid, median and k-means need the distance sqeuclidean."
         raise InputError(f"No procedure is left to try. {skipped[0][-1] if skipped else cure}")

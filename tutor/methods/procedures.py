@@ -63,9 +63,7 @@ def batches(items: Sequence[T], n: int) -> list[Sequence[T]]:
 def cluster_matrices(matrices: Floats, method: str, metric: str, ks: Sequence[int]) -> Ints:
     """Codes shaped matrices × ks × units, from a linkage or PAM. The matrices are left alone."""
     if method != "pam":
-        return cut_all(
-            merge_all(squared_if_needed(matrices.copy(), method, metric), LINKAGES[method]), ks
-        )
+        return cut_all(merge_all(squared_if_needed(matrices.copy(), method, metric), method), ks)
     codes = np.empty((len(matrices), len(ks), matrices.shape[1]), dtype=np.intp)
     for d, found in zip(matrices, codes, strict=True):
         built = medoids.build(d, max(ks))  # BUILD for a smaller k is the start of this one.

@@ -50,7 +50,7 @@ def clustersim_rows(x: Floats, k: int) -> Ints:
         to_seeds = cdist(x[[unit]], x[seeds])[0]
         if to_seeds.min() > tie_bound(between.min()):
             seeds[closest[first_smallest(-to_seeds[closest])]] = unit
-    return seeds
+    return np.sort(seeds)
 
 
 def initial_centers(table: TableLike, k: int) -> list[object]:

@@ -109,7 +109,7 @@ class Tree(Printable):
         state = self._replay.pop() if self._replay else None
         if state is None or state.clusters < clusters:
             state = Agglomeration(
-                _starting_matrix(self.distances, self.linkage)[None], LINKAGES[self.linkage]
+                _starting_matrix(self.distances, self.linkage)[None], self.linkage
             )
         while state.clusters > clusters:
             state.merge_closest()
@@ -241,4 +241,4 @@ def agglomerate(d: Distances, linkage: str = "ward") -> Tree:
     """
     d = as_distances(d, "tutor.agglomerate(d, linkage)")
     name = as_linkage(linkage, d.metric)
-    return Tree(d, name, merge_all(_starting_matrix(d, name)[None], LINKAGES[name]))
+    return Tree(d, name, merge_all(_starting_matrix(d, name)[None], name))
