@@ -1,7 +1,7 @@
 """How much room words take, and where they can stand without touching."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +30,32 @@ def _letter_width(letter: str) -> float:
     return float(with_it - without) / 100
 
 
+@lru_cache(maxsize=4096)
+def _width(words: str) -> float:
+    return sum(_letter_width(c) if " " <= c < "\u0250" else 0.9 for c in words)
+
+
 def width_of(words: str, size: float) -> float:
     """The width of a line of text, in the units of its size."""
-    return size * sum(_letter_width(c) if " " <= c < "\u0250" else 0.9 for c in words)
+    return size * _width(words)
+
+
+def wrapped(words: str, size: float, room: float, indent: str = "") -> list[str]:
+    """Text broken at its spaces into lines no wider than `room`.
+
+    >>> wrapped("1 + 2 + 3 = 6", 10, 55, "  ")
+    ['1 + 2 + 3', '  = 6']
+    """
+    lines: list[str] = []
+    used, space = room, width_of(" ", size)
+    for word in words.split():
+        used += space + width_of(word, size)
+        if used <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(indent * bool(lines) + word)
+            used = width_of(lines[-1], size)
+    return lines
 
 
 def shortened(name: str, most: int = NAME_WIDTH) -> str:

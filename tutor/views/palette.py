@@ -19,6 +19,7 @@ SHAPES = (
     *(("v", 1.15), ("P", 1.15), ("X", 1.15), ("*", 1.5)),
 )
 CIRCLE, PLUS = 0, 5
+SKY = 5
 
 GREY, INK, PAPER, FAINT, ACCENT, HIDDEN, WHITE, BLACK = range(-1, -9, -1)
 FIXED_ROLES = {

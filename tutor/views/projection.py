@@ -5,7 +5,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
+from scipy.sparse.linalg import eigsh
 
+from tutor.methods.distance_matrix import Distances
 from tutor.tables import checks
 from tutor.tables.errors import InputError
 from tutor.tables.notation import localize
@@ -51,15 +54,19 @@ class Plane:
         return Axis.around(x, first + warning), Axis.around(y, second), 1.0 if equal else None
 
 
+def _upright(directions: Floats) -> Floats:
+    """A direction's sign is arbitrary; fix it so that every machine draws the same picture."""
+    largest = directions[np.abs(directions).round(9).argmax(axis=0), [0, 1]]
+    return np.asarray(directions * np.sign(largest))
+
+
 def plane_of(table: pd.DataFrame, variables: object = None) -> Plane:
     """The chosen variables; otherwise the table's own one or two, or two principal components."""
     x, m = table.to_numpy(), table.shape[1]
     if variables is None and m > 2:
         centered = x - x.mean(axis=0)
         _, spread, directions = np.linalg.svd(centered, full_matrices=False)
-        basis = directions[:2].T
-        # A component's sign is arbitrary; fix it so that every machine draws the same picture.
-        basis = basis * np.sign(basis[np.abs(basis).round(9).argmax(axis=0), [0, 1]])
+        basis = _upright(directions[:2].T)
         shares = 100 * spread**2 / ((spread**2).sum() or 1)
         first, second = (
             localize(f"principal component {i + 1} ({shares[i]:.1f}%)") for i in (0, 1)
@@ -74,3 +81,19 @@ def plane_of(table: pd.DataFrame, variables: object = None) -> Plane:
     basis[columns, range(len(columns))] = 1
     prefix = "variable " if isinstance(table.columns, pd.RangeIndex) else ""
     return Plane(table, np.zeros(m), basis, (f"{prefix}{names[0]}", f"{prefix}{names[-1]}"))
+
+
+def coordinates(table: pd.DataFrame, d: Distances) -> pd.DataFrame:
+    """The table's numbers or, if it has none to draw, two coordinates that imitate the distances."""
+    if d.metric != "matching" and all(map(is_numeric_dtype, table.dtypes)):
+        return checks.as_numbers(table)
+    # Classical scaling. The spare row and column let the solver work on as few as two units.
+    products = d.matrix**2 / -2
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
+    xy = np.zeros((len(d), 2))
+    if products.any():
+        start = np.random.default_rng(0).random(len(d) + 1)
+        spread, directions = eigsh(np.pad(products, (0, 1)), 2, which="LA", v0=start)
+        xy = _upright(directions[:-1, ::-1]) * np.sqrt(spread[::-1].clip(0))
+    return pd.DataFrame(xy, d.units, ["principal coordinate 1", "principal coordinate 2"])

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import Voronoi
 
 from tutor import datasets
 from tutor.methods.labels import cluster_means
@@ -89,6 +90,20 @@ class Scatter:
             # A centre must neither hide one of a few units nor drown among many.
             marks.insert(0 if self._names else 1, centers)
         return Scene(self.x, self.y, [*under, *marks, *self._names], title, legend, self.aspect)
+
+
+def regions(key: str, centers: Floats, view: Scatter) -> Areas:
+    """For each centre, the part of the plane that is nearer to it than to any other."""
+    middle = np.array([view.x.low + view.x.high, view.y.low + view.y.high]) / 2
+    reach = max(view.x.high - view.x.low, view.y.high - view.y.low)
+    # Four far points close the outer regions, well out of sight.
+    far = 8 * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+    near = (centers - middle) / reach
+    diagram = Voronoi(np.vstack([near, far]))
+    cells = [diagram.regions[region] for region in diagram.point_region[: len(centers)]]
+    most = max(map(len, cells))
+    corners = diagram.vertices[[cell + cell[-1:] * (most - len(cell)) for cell in cells]]
+    return Areas(key, middle + reach * corners, np.arange(len(centers)), opacity=0.11)
 
 
 @cache

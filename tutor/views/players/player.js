@@ -1,0 +1,516 @@
+// Plays a film that Python has laid out: frames of keyed marks, in page coordinates.
+
+const HIDDEN = -6;
+const GLIDE_MS = 450;
+const HOLD_MS = 1500;
+const PATIENCE_MS = 2000;
+// More things than this cannot be redrawn in every frame of a glide.
+const MOST_GLIDING = 500;
+const ICONS = {
+  back: "M11 2 3 8l8 6z",
+  play: "M2 2l6 6-6 6zM8 2l6 6-6 6z",
+  pause: "M3 2h4v12H3zM9 2h4v12H9z",
+  next: "M5 2l8 6-8 6z",
+  full: "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z",
+};
+
+function assign(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
+}
+
+function html(tag, attributes = {}, ...children) {
+  const node = assign(document.createElement(tag), attributes);
+  node.append(...children);
+  return node;
+}
+
+function svg(tag, attributes = {}, ...children) {
+  const node = assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+  node.append(...children);
+  return node;
+}
+
+const icon = (name) =>
+  svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** Resolve a film's references, so that what is equal between frames is the same object. */
+function decode(json) {
+  const film = JSON.parse(json);
+  const buffers = [];
+  const buffer = (place) => (buffers[place] ??= bytesOf(film.values[place]).buffer);
+  const marks = film.marks.map((mark) => ({
+    ...mark,
+    xy: new Float32Array(buffer(mark.xy)),
+    color: new Int32Array(buffer(mark.color)),
+    words: film.values[mark.words],
+    tips: film.values[mark.tips],
+  }));
+  for (const frame of film.frames) frame.marks = frame.marks.map((place) => marks[place]);
+  return film;
+}
+
+// Marks
+
+const paint = ({ colors, roles }, color) => roles[color] ?? colors[color % colors.length];
+
+/** The rest of a path that draws a symbol around the current point. */
+function symbol(corners, r) {
+  if (!corners) return `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+  const moves = corners.map(([x, y], i) => {
+    const [fromX, fromY] = corners[i - 1] ?? [0, 0];
+    return `${((x - fromX) * r).toFixed(2)} ${((y - fromY) * r).toFixed(2)}`;
+  });
+  return `m${moves.join(" ")}z`;
+}
+
+function styleOf(mark, ink) {
+  if (mark.kind === "Areas") return `fill:${ink};fill-opacity:${mark.opacity}`;
+  if (mark.kind === "Lines") {
+    const dashes = mark.dashed ? "stroke-dasharray:5 4;stroke-linecap:butt" : "";
+    return `fill:none;stroke:${ink};stroke-opacity:${mark.opacity};stroke-width:${mark.width};${dashes}`;
+  }
+  const rim = {
+    filled: `fill:${ink};stroke:var(--paper);stroke-width:${mark.radius > 4 ? mark.radius / 7 : 0}`,
+    outlined: `fill:${ink};stroke:var(--ink);stroke-width:2`,
+    hollow: `fill:none;stroke:${ink};stroke-width:2.2`,
+  };
+  return `${rim[mark.style]};fill-opacity:${mark.opacity};stroke-opacity:${mark.opacity}`;
+}
+
+/** One path for each colour: thousands of things cost the browser only a few elements. */
+function paths(mark, xy, palette) {
+  const stride = xy.length / mark.color.length;
+  const starts = new Map();
+  mark.color.forEach((color, i) => {
+    if (color === HIDDEN) return;
+    if (!starts.has(color)) starts.set(color, []);
+    starts.get(color).push(`M${xy.subarray(i * stride, (i + 1) * stride).join(" ")}`);
+  });
+  return [...starts].map(([color, things]) => {
+    const shape = palette.shapes[mark.shape ?? Math.max(color, 0) % palette.shapes.length];
+    const end = mark.kind === "Points" ? symbol(shape, mark.radius) : "";
+    return svg("path", { d: things.join(end) + end, style: styleOf(mark, paint(palette, color)) });
+  });
+}
+
+function texts(mark, xy, palette) {
+  const anchor = { left: "start", center: "middle", right: "end" }[mark.align];
+  const font = `font-size:${mark.size}px;font-weight:${mark.bold ? 700 : 400};text-anchor:${anchor}`;
+  return mark.words.map((words, i) => {
+    const [x, y] = [xy[2 * i] + mark.shift[0], xy[2 * i + 1] - mark.shift[1]];
+    const attributes = {
+      dy: "0.35em",
+      transform: `translate(${x} ${y}) rotate(${-mark.angle})`,
+      class: mark.halo ? "tutor-halo" : "",
+      style: `${font};fill:${paint(palette, mark.color[i])}`,
+    };
+    return svg("text", attributes, words);
+  });
+}
+
+/** The picture. A mark glides from where the last one with its key was; a new key fades in. */
+class Stage {
+  layers = svg("g", { "aria-hidden": true });
+  node = svg("svg", { class: "tutor-stage", role: "group" }, this.layers);
+  shown = new Map();
+
+  show(film, marks, glide) {
+    cancelAnimationFrame(this.animation);
+    glide &&= !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.palette = film.palette;
+    assign(this.node, { viewBox: `0 0 ${film.size.join(" ")}` });
+    const keys = new Set(marks.map((mark) => mark.key));
+    for (const [key, layer] of this.shown) {
+      if (keys.has(key)) continue;
+      layer.node.remove();
+      this.shown.delete(key);
+    }
+    const gliding = [];
+    marks.forEach((mark, order) => {
+      const layer = this.shown.get(mark.key) ?? this.addLayer(mark, glide);
+      const occupant = this.layers.children[order];
+      if (occupant !== layer.node) this.layers.insertBefore(layer.node, occupant ?? null);
+      if (layer.mark === mark && layer.xy === mark.xy) return;
+      const from = layer.xy;
+      const fits = from?.length === mark.xy.length && mark.color.length <= MOST_GLIDING;
+      const moves = glide && fits && from.some((value, i) => value !== mark.xy[i]);
+      if (moves) gliding.push([layer, from]);
+      layer.mark = mark;
+      this.draw(layer, moves ? from : mark.xy);
+    });
+    if (gliding.length) this.glide(gliding, performance.now());
+  }
+
+  addLayer(mark, fade) {
+    const layer = { node: svg(mark.clip ? "svg" : "g", { "data-key": mark.key }) };
+    if (fade) layer.node.classList.add("tutor-new");
+    this.shown.set(mark.key, layer);
+    return layer;
+  }
+
+  draw(layer, xy) {
+    const { mark, node } = layer;
+    layer.xy = xy;
+    if (mark.clip) {
+      const [x, y, width, height] = mark.clip;
+      assign(node, { x, y, width, height, viewBox: mark.clip.join(" ") });
+    }
+    node.replaceChildren(...(mark.kind === "Texts" ? texts : paths)(mark, xy, this.palette));
+  }
+
+  glide(gliding, start) {
+    this.animation = requestAnimationFrame(() => {
+      const time = Math.min((performance.now() - start) / GLIDE_MS, 1);
+      const done = time * time * (3 - 2 * time);
+      for (const [layer, from] of gliding) {
+        const to = layer.mark.xy;
+        this.draw(layer, time < 1 ? to.map((value, i) => from[i] + (value - from[i]) * done) : to);
+      }
+      if (time < 1) this.glide(gliding, start);
+    });
+  }
+
+  /** A pointer's place in page coordinates. */
+  locate(event) {
+    const toPage = this.node.getScreenCTM().inverse();
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPage);
+    return [x, y];
+  }
+
+  /** The name and place of the named point nearest to a place, if one is close. */
+  tipAt([x, y]) {
+    let best = { gap: 12 };
+    for (const { mark, xy } of this.shown.values()) {
+      mark.tips?.forEach((words, i) => {
+        const gap = Math.hypot(xy[2 * i] - x, xy[2 * i + 1] - y);
+        if (gap < best.gap) best = { gap, words, x: xy[2 * i], y: xy[2 * i + 1] };
+      });
+    }
+    return best;
+  }
+}
+
+// The player
+
+/** Requests to Python: one is in flight, and of those that wait only the newest of a kind. */
+class Line {
+  waiting = new Map();
+
+  constructor(model, onSlow) {
+    Object.assign(this, { model, onSlow });
+  }
+
+  ask(request) {
+    this.waiting.set(request.control, request);
+    if (!this.timer) this.sendNext();
+  }
+
+  sendNext() {
+    clearTimeout(this.timer);
+    const [request] = this.waiting.values();
+    this.timer = request && setTimeout(this.onSlow, PATIENCE_MS);
+    if (!request) return;
+    this.waiting.delete(request.control);
+    // A preview has already restarted the run, at a step that only Python knows.
+    this.model.send({ ...request, step: this.previewed ?? this.model.get("step") });
+  }
+
+  answered(reply) {
+    if (!this.timer) return;
+    this.previewed = reply.step;
+    this.sendNext();
+  }
+}
+
+class Player {
+  stage = new Stage();
+  handles = svg("g");
+  tip = svg("text", { class: "tutor-tip tutor-halo" });
+  sentence = html("div", { class: "tutor-sentence", "aria-live": "polite" });
+  details = html("div", { class: "tutor-details" });
+  back = this.button("tutor-back", "Back", () => this.move(-1), icon("back"));
+  play = this.button("tutor-play", "Play", () => this.toggle(), icon("play"));
+  action = html("span");
+  next = this.button("tutor-next", "", () => this.move(1), this.action, icon("next"));
+  scrubber = html("input", { class: "tutor-scrubber", type: "range", "aria-label": "Step" });
+  counter = html("span", { class: "tutor-counter" });
+  controls = html("span", { class: "tutor-controls" });
+  full = this.button("tutor-full", "Full screen", () => this.enlarge(), icon("full"));
+
+  constructor(model) {
+    this.model = model;
+    this.live = Boolean(model.send);
+    this.line = new Line(model, () =>
+      this.warn("Waiting for Python. If the kernel has stopped, run this cell again."),
+    );
+    const steering = [this.back, this.next, this.play, this.scrubber, this.counter];
+    this.steering = html("span", { class: "tutor-steering" }, ...steering);
+    const bar = html("div", { class: "tutor-bar" }, this.steering, this.controls, this.full);
+    const page = html("div", { class: "tutor-page" }, this.sentence, this.stage.node, this.details, bar);
+    const attributes = {
+      // The other two classes keep MathJax from reading unit names as formulas.
+      class: "tutor-player tex2jax_ignore mathjax_ignore",
+      role: "group",
+      tabindex: 0,
+      "data-lm-suppress-shortcuts": true,
+      "data-prevent-swipe": true,
+    };
+    this.root = html("div", attributes, page);
+    this.stage.node.append(this.tip, this.handles);
+    this.root.addEventListener("keydown", (event) => this.press(event));
+    this.root.addEventListener("click", (event) => {
+      if (!this.root.contains(event.target.closest(":focus"))) this.root.focus({ preventScroll: true });
+    });
+    this.scrubber.oninput = () => this.jump(this.scrubber.valueAsNumber, false);
+    this.stage.node.onpointermove = (event) => this.point(this.stage.locate(event));
+    this.stage.node.onpointerleave = () => this.tip.replaceChildren();
+    this.load();
+  }
+
+  get last() {
+    return this.film.first + this.film.frames.length - 1;
+  }
+
+  button(name, label, onclick, ...content) {
+    const named = label ? { title: label, "aria-label": label } : {};
+    const node = html("button", { class: name, type: "button", ...named }, ...content);
+    return Object.assign(node, { onclick });
+  }
+
+  load() {
+    this.film = decode(this.model.get("_encoded"));
+    const [width, height] = this.film.size;
+    assign(this.root, { "aria-label": this.film.title });
+    assign(this.scrubber, { min: this.film.first, max: this.last });
+    this.root.style.setProperty("--shape", width / (height + 84));
+    this.steering.hidden = this.film.frames.length === 1;
+    if (this.live) this.offer(this.film.controls);
+    this.update(this.step !== undefined);
+  }
+
+  /** Show the model's step. */
+  update(glide = true) {
+    const { first, frames } = this.film;
+    this.step = clamp(this.model.get("step"), first, this.last);
+    const frame = frames[this.step - first];
+    this.show(this.film, frame, glide && !this.jumping);
+    this.root.dataset.step = this.scrubber.value = this.step;
+    this.counter.textContent = frame.counter;
+    this.action.textContent = frames[this.step - first + 1]?.action ?? "Finished";
+    assign(this.scrubber, { "aria-valuetext": frame.counter });
+    // Not `disabled`, which would take the keyboard's focus away.
+    assign(this.back, { "aria-disabled": this.step === first });
+    assign(this.next, { "aria-disabled": this.step === this.last });
+  }
+
+  show(film, frame, glide) {
+    this.stage.show(film, frame.marks, glide);
+    this.sentence.textContent = frame.sentence;
+    this.sentence.className = frame.sentence.length > 220 ? "tutor-sentence tutor-long" : "tutor-sentence";
+    this.details.textContent = frame.details;
+    if (this.live) this.placeHandles(frame.marks.find((mark) => mark.draggable)?.xy ?? []);
+  }
+
+  warn(words) {
+    this.sentence.textContent = words;
+    this.sentence.classList.add("tutor-warning");
+  }
+
+  go(step) {
+    this.model.set("step", clamp(step, this.film.first, this.last));
+    this.model.save_changes();
+  }
+
+  jump(step, glide = true) {
+    this.pause();
+    this.jumping = !glide;
+    this.go(step);
+    this.jumping = false;
+  }
+
+  move(by) {
+    this.jump(this.step + by);
+  }
+
+  toggle() {
+    if (this.timer) return this.pause();
+    const advance = () => {
+      this.go(this.step === this.last ? this.film.first : this.step + 1);
+      if (this.step === this.last || !this.root.isConnected) this.pause();
+    };
+    this.timer = setInterval(advance, HOLD_MS);
+    this.relabelPlay("Pause", "pause");
+    advance();
+  }
+
+  pause() {
+    if (!this.timer) return;
+    this.timer = clearInterval(this.timer);
+    this.relabelPlay("Play", "play");
+  }
+
+  relabelPlay(label, name) {
+    assign(this.play, { title: label, "aria-label": label });
+    assign(this.play.querySelector("path"), { d: ICONS[name] });
+  }
+
+  enlarge() {
+    if (this.root.matches(":fullscreen")) document.exitFullscreen();
+    else this.root.requestFullscreen();
+    this.root.focus();
+  }
+
+  press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+    const { key, target } = event;
+    const actions = {
+      ArrowLeft: () => this.move(-1),
+      ArrowRight: () => this.move(1),
+      Home: () => this.jump(this.film.first),
+      End: () => this.jump(this.last),
+      " ": () => this.toggle(),
+      f: () => this.enlarge(),
+    };
+    // Otherwise a clicker could never leave a slide that has a player on it.
+    if (this.root.matches(":fullscreen")) {
+      Object.assign(actions, { PageUp: actions.ArrowLeft, PageDown: actions.ArrowRight });
+    }
+    const native =
+      (target.matches("select") && !key.startsWith("Page")) ||
+      (target.matches("button") && [" ", "Enter"].includes(key)) ||
+      (target.matches("input") && ["ArrowUp", "ArrowDown"].includes(key));
+    if (!native && !actions[key]) return;
+    event.stopPropagation();
+    if (native) return;
+    event.preventDefault();
+    actions[key]();
+  }
+
+  point(place) {
+    const { words, x = 0, y = 0 } = this.stage.tipAt(place);
+    assign(this.tip, { x, y: y - 12 }).textContent = words ?? "";
+  }
+
+  // What follows needs a kernel.
+
+  ask(control, value, preview = false) {
+    this.pause();
+    this.line.ask({ control, value, preview });
+  }
+
+  receive(reply) {
+    if (reply.problem) this.warn(reply.problem);
+    else if (reply.preview) {
+      const film = decode(reply.preview);
+      this.show(film, film.frames[0], false);
+    } else if (this.sentence.matches(".tutor-warning")) this.update();
+    this.line.answered(reply);
+  }
+
+  offer(controls) {
+    const focused = this.controls.querySelector(":focus")?.name;
+    const nodes = controls.map(({ name, label, options, chosen }) => {
+      if (!options.length) return assign(this.button("", "", () => this.ask(name, 0), label), { name });
+      const menu = html("select", { name }, ...options.map((option) => html("option", {}, option)));
+      menu.selectedIndex = chosen;
+      menu.onchange = () => this.ask(name, menu.selectedIndex);
+      return html("label", {}, label, menu);
+    });
+    this.controls.replaceChildren(...nodes);
+    this.controls.querySelector(`[name="${focused}"]`)?.focus();
+  }
+
+  placeHandles(xy) {
+    const { children } = this.handles;
+    while (children.length > xy.length / 2) this.handles.lastChild.remove();
+    while (children.length < xy.length / 2) this.handles.append(this.handle(children.length));
+    [...children].forEach((node, i) => {
+      if (node !== this.dragged) assign(node, { cx: xy[2 * i], cy: xy[2 * i + 1] });
+    });
+  }
+
+  /** A ring around a draggable point, moved by the pointer or by the arrow keys. */
+  handle(index) {
+    const label = `Drag point ${index + 1}, or move it with the arrow keys`;
+    const attributes = { class: "tutor-handle", r: 17, tabindex: 0, role: "button" };
+    const node = svg("circle", attributes, svg("title", {}, label));
+    const moveTo = ([x, y], preview) => {
+      assign(node, { cx: x, cy: y });
+      this.ask("drag", { index, to: [x, this.film.size[1] - y] }, preview);
+    };
+    const here = () => [node.cx.baseVal.value, node.cy.baseVal.value];
+    node.onpointerdown = (event) => node.setPointerCapture(event.pointerId);
+    node.onpointermove = (event) => {
+      if (!node.hasPointerCapture(event.pointerId)) return;
+      this.dragged = node;
+      moveTo(this.stage.locate(event), true);
+    };
+    node.onlostpointercapture = () => {
+      if (this.dragged) moveTo(here(), false);
+      this.dragged = undefined;
+      this.root.focus({ preventScroll: true });
+    };
+    node.onkeydown = (event) => {
+      const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+      if (!ways[event.key]) return;
+      event.preventDefault();
+      event.stopPropagation();
+      moveTo(here().map((value, axis) => value + 12 * ways[event.key][axis]), false);
+    };
+    return node;
+  }
+}
+
+function render({ model, el }) {
+  const player = new Player(model);
+  model.on("change:step", () => player.update());
+  model.on("change:_encoded", () => player.load());
+  model.on("msg:custom", (reply) => player.receive(reply));
+  el.replaceChildren(player.root);
+  return () => player.pause();
+}
+
+// Without a kernel
+
+function stubModel(state) {
+  const listeners = {};
+  return {
+    get: (name) => state[name],
+    set(name, value) {
+      state[name] = value;
+      listeners[`change:${name}`]();
+    },
+    on: (event, listener) => (listeners[event] = listener),
+    save_changes() {},
+  };
+}
+
+/** Define the element that plays the film packed in its own attribute. */
+export function defineCopy(tag) {
+  class Copy extends HTMLElement {
+    async connectedCallback() {
+      if ("spare" in this.dataset) {
+        await new Promise((resolve) => setTimeout(resolve, 600));
+        const before = this.closest(".jp-OutputArea-child")?.previousElementSibling;
+        const widget = before?.querySelector('[data-mime-type*="jupyter.widget-view"]');
+        if (!widget || widget.childElementCount) return;
+      }
+      const packed = new Blob([bytesOf(this.dataset.film)]).stream();
+      const _encoded = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).text();
+      if (this.querySelector(".tutor-player")) return;
+      render({ model: stubModel({ _encoded, step: Number(this.dataset.opening) }), el: this });
+    }
+  }
+  if (!customElements.get(tag)) customElements.define(tag, Copy);
+}
+
+export default { render };
