@@ -219,7 +219,14 @@ def test_totals_are_set_aside_but_chance_sums_are_not(text, units):
 )
 @pytest.mark.parametrize("units", ["ABCD", "1234"])
 def test_distance_matrix(text, units):
-    found = tutor.Distances.from_matrix(read(text.translate(str.maketrans("ABCD", units))))
+    text = text.translate(str.maketrans("ABCD", units))
+    header = None
+    if text.lstrip().startswith(("1;2;3;4", "1   2   3")):
+        # With no corner cell, units named 1, 2, 3 look like a row of values.
+        with pytest.raises(InputError, match="header=1"):
+            read(text)
+        header = 1
+    found = tutor.Distances.from_matrix(read(text, header=header))
     assert found.condensed().tolist() == [1.5, 2, 3.5, 4, 5, 6]
     assert "".join(map(str, found.units)) == units
 

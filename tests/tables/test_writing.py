@@ -48,6 +48,7 @@ def test_the_semicolon_form_is_what_excel_expects(tmp_path):
         tutor.datasets.penguins(),
         tutor.datasets.soybeans().astype(str),
         pd.DataFrame({"x": [1.125, 2.375]}),
+        pd.DataFrame({"name": ["a", "b", "c"], "x": [4, 1, 9]}),
         pd.DataFrame({"x": [np.inf, -np.inf, 1e-300], "ok": [True, False, True]}),
         pd.DataFrame({"x": [1, 5]}, pd.Index([63200123, 63200007], name="vpisna")),
         pd.DataFrame({"2019": [1, 5], "7": [2, 9]}, ["a", "b"]),
@@ -119,14 +120,32 @@ def test_without_the_index(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
-def test_a_file_is_replaced_only_when_asked(tmp_path, name):
+def test_a_changed_cell_replaces_its_own_result(tmp_path, name):
     write_table(SMALL, tmp_path / name)
-    write_table(SMALL, tmp_path / name)
-    with pytest.raises(InputError, match="overwrite=True"):
-        write_table(SMALL * 2, tmp_path / name)
-    assert_same(read_table(tmp_path / name), SMALL)
-    write_table(SMALL * 2, tmp_path / name, overwrite=True)
+    write_table(SMALL * 2, tmp_path / name)
     assert_same(read_table(tmp_path / name), SMALL * 2)
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_a_notebook_runs_again_in_a_new_kernel(tmp_path, monkeypatch, name):
+    write_table(SMALL, tmp_path / name)
+    monkeypatch.setattr("tutor.tables.writing._saved", {})
+    write_table(SMALL, tmp_path / name)
+    write_table(SMALL * 2, tmp_path / name)
+    assert_same(read_table(tmp_path / name), SMALL * 2)
+
+
+@pytest.mark.parametrize("was_a_result", [False, True])
+def test_own_work_is_replaced_only_when_asked(tmp_path, was_a_result):
+    path = tmp_path / "t.csv"
+    if was_a_result:
+        write_table(SMALL, path)
+    path.write_bytes(b"u;x\na;1\nb;2")
+    with pytest.raises(InputError, match=r"another name.*overwrite=True"):
+        write_table(read_table(path), path)
+    assert path.read_bytes() == b"u;x\na;1\nb;2"
+    write_table(SMALL, path, overwrite=True)
+    assert_same(read_table(path), SMALL)
 
 
 def test_a_failed_write_loses_nothing(tmp_path, monkeypatch):

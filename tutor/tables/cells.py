@@ -28,7 +28,9 @@ class Kind(IntEnum):
 
 
 _GAP = re.compile(
-    r"[-–—−.…:?/]+|n[./]?a\.?|nan|null|<na>|b\.?d\.?|k\. ?a\.|n\.[pv]\.|#(n/[ad]|nv|[\w/]+[!?])",
+    r"[-–—−.…:?/]+|(?-i:NA)|n[./]a\.?|nan|null|<na>"
+    r"|b\.d\.|k\. ?a\.|n\.[pv]\."  # "No data" in Polish, German and Slovene.
+    r"|#(n/[adv]|nv|[\w/]+[!?])",  # Excel's errors.
     re.IGNORECASE,
 )
 _SYMBOL = r"(?:[%‰€$£]|zł|EUR|PLN|°[CF]?)"

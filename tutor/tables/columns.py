@@ -20,10 +20,12 @@ _TRUTH = dict.fromkeys(["true", "wahr", "prawda"], True) | dict.fromkeys(
 )
 # A leading zero marks a code, and so do more digits than a float can hold.
 _CODE = re.compile(r"^(0\d+|\d{17,})$", re.MULTILINE)
-_NAME_HEADING = re.compile(
-    r"(.*[ _.])?(id|code|koda|šifra|kod)|id[ _].*|#|(no|nr|lp|l\.p|št|zap\. ?št|lfd\. ?nr)\.?"
-    r"|unit|enota|name|ime|index|row|student|unnamed: 0",
+_ROW_NUMBER_HEADING = re.compile(
+    r"|#|id|row|index|unnamed: 0|number|numer|nummer|številka|((zap|lfd)\. ?)?(no|nr|št|l\.?p)\.?",
     re.IGNORECASE,
+)
+_NAME_HEADING = re.compile(
+    r"(.*[ _.])?(id|code|koda|šifra|kod)|id[ _].*|unit|enota|name|ime|student", re.IGNORECASE
 )
 
 
@@ -64,21 +66,28 @@ class Column:
         """Whether this column, if it comes first, names the units."""
         if self.heading == "":
             return True
-        distinct = len(set(self.texts))
-        if _NAME_HEADING.fullmatch(self.heading or "") or not self.holds_numbers:
+        headed = self.heading and (
+            _NAME_HEADING.fullmatch(self.heading) or _ROW_NUMBER_HEADING.fullmatch(self.heading)
+        )
+        if headed or not self.holds_numbers:
             truths = all(text.casefold() in _TRUTH for text in self.texts)
-            return distinct > 0.6 * len(self.texts) and not truths
-        return self.counts_rows()
+            return len(set(self.texts)) > 0.6 * len(self.texts) and not truths
+        return self._counts_rows()
 
-    def counts_rows(self) -> bool:
+    def holds_row_numbers(self) -> bool:
+        """Whether this column, wherever it stands, only numbers the rows."""
+        return bool(_ROW_NUMBER_HEADING.fullmatch(self.heading or "")) and self._counts_rows()
+
+    def _counts_rows(self) -> bool:
         """1, 2, 3, …, even after sorting or after a few rows were deleted, or above a total."""
-        texts = self.texts if self.is_number[-1] else self.texts[:-1]
-        if len(texts) < 2 or not all(text.isdecimal() for text in texts):
+        cells = self.cells if self.is_number[-1] else self.cells[:-1]
+        if len(cells) < 2 or not all(text_in(c).removesuffix(".").isdecimal() for c in cells):
             return False
-        counts = np.array(list(map(float, texts)))
-        steps = np.diff(np.sort(counts) if len(counts) >= 8 else counts)
-        from_one = counts.min() <= 1 or len(counts) >= 8
-        return bool(from_one and steps.min() == 1 and np.mean(steps == 1) >= 0.8)
+        counts = cells.astype(np.float64)
+        beyond_chance = len(counts) >= 8
+        steps = np.diff(np.sort(counts) if beyond_chance else counts)
+        from_one = counts.min() <= 1
+        return bool((from_one or beyond_chance) and steps.min() == 1 and np.mean(steps == 1) >= 0.8)
 
     def marks(self) -> set[str]:
         """The decimal marks that this column's numbers prove."""
@@ -136,3 +145,12 @@ class Column:
         i = int(np.argmax(self.kinds == kind))
         where = f" of '{self.heading}'" if self.heading else ""
         return f"'{text_in(self.cells[i])}' in row {self.rows[i] + 1}{where}"
+
+
+def position_of_names(columns: list[Column]) -> int | None:
+    """The first column if it names the units, or the second if the first only numbers them."""
+    if len(columns) > 2 and columns[0].holds_row_numbers():
+        second = columns[1]
+        if not second.holds_numbers and second.holds_names():
+            return int(len(set(second.texts)) == len(second.texts) and all(second.texts[:-1]))
+    return 0 if len(columns) > 1 and columns[0].holds_names() else None

@@ -11,8 +11,10 @@ from tutor.tables.errors import InputError
 from tutor.tables.sheets import Sheet
 from tutor.tables.types import Ints
 
-_NOTE = re.compile(r"[*#(©¹²³]|\w\)|.*(:|\.$)|(\S+\s+){4}|(vir|source|quelle|źródło)\b", re.I)
+# A footnote mark, a label with a colon, a sentence, or the word for a source.
+_NOTE = re.compile(r"[*#(©¹²³]|\w\)|.*:|(\S+\s+){4}|(vir|source|quelle|źródło)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(18|19|20)\d\d")
+_MOST_HEADER_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -23,113 +25,6 @@ class Layout:
     columns: Ints
     headings: list[str] | None
     skipped: dict[str, list[str]]
-
-
-class Survey:
-    """A sheet's rows, counted by what they hold."""
-
-    def __init__(self, sheet: Sheet, kinds: Kinds) -> None:
-        self.sheet, self.cells, self.kinds = sheet, sheet.cells, kinds
-        self.filled = kinds != Kind.EMPTY
-        if not self.filled.any():
-            raise InputError("The file is empty. Check that it was saved, and that it is this one.")
-        self.counts = self.filled.sum(axis=1)
-        self.used = np.flatnonzero(self.counts)
-        several = self.counts > 1
-        self.usual_count = int(np.median(self.counts[several])) if several.any() else 1
-        wide = (2 * self.counts > self.usual_count) & ~self._remarks()
-        self.wide = np.flatnonzero(wide if wide.any() else self.counts)
-        self.left = int(np.median(self.filled[self.wide].argmax(axis=1)))
-        number, text = kinds >= Kind.NUMBER, kinds == Kind.TEXT
-        with_numbers = number.any(axis=1) & wide
-        self.numeric = number[with_numbers].sum(axis=0) > text[with_numbers].sum(axis=0) / 2
-        self.numbers = number[:, self.numeric].sum(axis=1)
-        self.words = text[:, self.numeric].sum(axis=1)
-
-    def _remarks(self) -> np.ndarray:
-        """Short lines such as `# exported, today` or `Year:;2020`."""
-        remarks = np.zeros(len(self.cells), bool)
-        for row in self.used[self.counts[self.used] < max(self.usual_count, 3)][:100]:
-            opening = self.texts(row)[self.filled[row].argmax()]
-            remarks[row] = opening.startswith("# ") or opening.endswith(":")
-        return remarks
-
-    def texts(self, row: int) -> list[str]:
-        return [self.sheet.text(cell) for cell in self.cells[row]]
-
-    def quote(self, rows: Ints) -> list[str]:
-        return [" ".join(filter(None, self.texts(row))) for row in rows]
-
-    def find_header(self, insist: bool) -> int | None:
-        """The fullest row of words above the numbers, or else a first row that names columns."""
-        data = self.wide[self.numbers[self.wide] > self.words[self.wide]]
-        first = int(data[0] if len(data) else self.wide[0])
-        full = data[self.counts[data] >= self.usual_count]
-        above = self.used[self.used < (full[0] if len(full) else first)]
-        above = above[self.numbers[above] <= self.words[above]]
-        columns = self.filled[data if len(data) else self.wide].any(axis=0)
-        if columns.sum() > 1:
-            columns[self.left] = False
-        covered = self.filled[above][:, columns].sum(axis=1)
-        if len(above) and 2 * covered.max() >= max(1, min(self.usual_count - 1, columns.sum())):
-            beyond = self.filled[above][:, np.flatnonzero(columns)[-1] + 1 :].sum(axis=1)
-            fit = covered - np.minimum(beyond, 1) / 2 + self.filled[above, self.left] / 4
-            return int(above[fit.argmax()] if columns.sum() > 1 else above[_last_best(fit)])
-        return first if insist or self._names_columns(first) else None
-
-    def _names_columns(self, row: int) -> bool:
-        below = self.wide[self.wide > row]
-        texts = self.texts(row)
-        if not self.numeric.any():
-            repeated = (self.cells[below] == self.cells[row]).any(axis=0) & self.filled[row]
-            return bool(2 * repeated.sum() < self.counts[row])
-        if not len(below):
-            return False
-        if self.words[row] or (not texts[self.left] and self.filled[below, self.left].all()):
-            return True
-        names = [text_in(cell) for cell in self.cells[below[: len(texts)], self.left]]
-        if len(names) > 1 and names == texts[self.left + 1 :]:
-            return True
-        numerals = [texts[j] for j in np.flatnonzero(self.kinds[row] >= Kind.NUMBER)]
-        if _are_years(self.cells[row, self.numeric]):
-            return not any(_are_years(each) for each in self.cells[below[:5]][:, self.numeric])
-        counting = numerals == [str(i + 1) for i in range(len(numerals))]
-        if counting and len(numerals) > 2 and self.kinds[row, self.left] == Kind.TEXT:
-            raise InputError(
-                f"Row {row + 1} ('{' '.join(texts[:5])}') could be the header or a unit. "
-                f"Pass header={row + 1} if it is the header, or header=False if it is a unit."
-            )
-        return False
-
-    def is_units_row(self, row: int) -> bool:
-        """Words such as m and mm, above columns of numbers."""
-        nameless = not self.filled[row, self.left]
-        symbols = self.words[row] > 0 and (nameless or 2 * self.words[row] >= self.numeric.sum())
-        return bool(symbols and self.numbers[row] < self.words[row] / 2)
-
-    def count_footnotes(self, rows: Ints, headings: list[str]) -> int:
-        """How many of the last rows are notes, and not units whose values are missing."""
-        valued = (self.counts[rows] > 1) | (self.numbers[rows] > 0) | (self.usual_count == 1)
-        if self.numeric.any():
-            gaps = (self.kinds[rows] == Kind.GAP).any(axis=1) & (self.counts[rows] > 1)
-            valued &= (self.numbers[rows] > 0) | gaps
-        solid = np.flatnonzero(valued & np.isin(rows, self.wide))
-        for i in range(solid[-1] + 1 if len(solid) else 1, len(rows)):
-            opening = self.texts(rows[i])[self.filled[rows[i]].argmax()]
-            apart = rows[i] - rows[i - 1] > 1 and not valued[i]
-            noted = _NOTE.match(opening) and (not valued[i] or opening.endswith(":"))
-            if (apart or noted) and opening not in headings:
-                return len(rows) - i
-        return 0
-
-
-def _last_best(scores: np.ndarray) -> int:
-    return len(scores) - 1 - int(scores[::-1].argmax())
-
-
-def _are_years(cells: Cells) -> bool:
-    texts = [text for text in map(text_in, cells) if text]
-    return len(set(texts)) == len(texts) > 0 and all(map(_YEAR.fullmatch, texts))
 
 
 def find_layout(sheet: Sheet, kinds: Kinds, header: int | bool | None) -> Layout:
@@ -143,90 +38,225 @@ def find_layout(sheet: Sheet, kinds: Kinds, header: int | bool | None) -> Layout
         if top not in used:
             raise InputError(f"Row {header} is empty, so it is not the header. Rows count from 1.")
     if top is None:
-        valued = used[survey.numbers[used] > 0] if survey.usual_count == 1 else survey.wide
-        start = valued[0] if len(valued) else used[0]
-        # The short rows at the tip of a triangle belong to it.
-        while (
-            start
-            and survey.counts[start - 1] == survey.counts[start] - 1 > 0
-            and (survey.numbers[start - 1] or survey.counts[start + 1 : start + 2].sum() == 3)
-        ):
-            start -= 1
-        titles, rows, headings = used[used < start], used[used >= start], None
+        start = survey.first_unit()
+        headings, rows = None, used[used >= start]
+        skipped = {"title": used[used < start]}
     else:
-        titles, rows = used[used < top], used[used > top]
-        headings = _headings(survey, top, rows)
-    units = 0
-    while top is not None and units < min(2, len(rows) - 1) and survey.is_units_row(rows[units]):
-        units += 1
-    end = len(rows) - survey.count_footnotes(rows, headings or [])
-    body = rows[units:end]
-    again = (sheet.cells[body] == sheet.cells[top or 0]).all(axis=1) & (top is not None)
-    skipped = {
-        "title": survey.quote(titles),
-        "units row": survey.quote(rows[:units]),
-        "repeated header": survey.quote(body[again]),
-        "footnote": survey.quote(rows[end:]),
-    }
-    body = body[~again]
-    if not len(body):
+        tiers = survey.tiers(top)
+        rows = used[used > tiers[-1]]
+        headings = survey.headings(tiers, rows)
+        units = survey.count_units_rows(rows)
+        again = (sheet.cells[rows] == sheet.cells[top]).all(axis=1)
+        skipped = {
+            "title": used[used < tiers[0]],
+            "units row": rows[:units],
+            "repeated header": rows[again],
+        }
+        rows = rows[units:][~again[units:]]
+    if not len(rows):
         raise InputError(
-            f"The file has no rows of values below '{survey.quote(used[:1])[0][:60]}'. "
+            f"The file has no rows of values below '{survey.quote(used[0])[:60]}'. "
             "If that line is itself a unit, pass header=False."
         )
-    _refuse_misaligned_rows(survey, body, top, headings)
-    columns = survey.filled[body].any(axis=0)
+    rows, skipped["footnote"] = np.split(rows, [survey.count_units(rows, headings or [])])
+    survey.refuse_misaligned(rows, top, headings)
+    quoted = {what: list(map(survey.quote, each)) for what, each in skipped.items()}
+    filled = survey.filled[rows]
     if headings is None:
-        return Layout(body, np.flatnonzero(columns), None, skipped)
-    named = np.array([bool(heading) for heading in headings])
-    margin = ~named & (2 * survey.filled[body].sum(axis=0) < len(body))
-    margin[: np.flatnonzero(named)[-1]] = False
-    remarks = sheet.cells[body][:, margin][survey.filled[body][:, margin]]
-    skipped["side note"] = [text_in(cell) for cell in remarks]
-    kept = np.flatnonzero((columns | named) & ~margin)
-    return Layout(body, kept, [headings[j] for j in kept], skipped)
+        return Layout(rows, np.flatnonzero(filled.any(axis=0)), None, quoted)
+    named = np.array(list(map(bool, headings)))
+    margin = 2 * filled.sum(axis=0) < len(rows)
+    margin[: np.flatnonzero(named).max(initial=0) + 1] = False
+    quoted["side note"] = list(map(text_in, sheet.cells[rows][filled & margin]))
+    kept = np.flatnonzero((filled.any(axis=0) | named) & ~margin)
+    return Layout(rows, kept, [headings[j] for j in kept], quoted)
 
 
-def _headings(survey: Survey, top: int, rows: Ints) -> list[str]:
-    """One name for each column of the sheet."""
-    headings = [" ".join(text.split()) for text in survey.texts(top)]
-    typed = sum(cell is not None for cell in survey.cells[top])
-    if typed < len(headings) and headings[0] and len(rows):
-        starts_with_unit = headings[0] == survey.texts(rows[0])[0]
-        if starts_with_unit or survey.filled[rows, typed].mean() > 0.5:
-            return ["", *headings[:-1]]  # R writes no heading above the unit names.
-    named = list(filter(None, headings))
-    if top and len(set(named)) < len(named) and survey.filled[top - 1, survey.left + 1 :].any():
-        # Two tiers: a merged cell above names a group of columns.
-        group = ""
-        for j, upper in enumerate(survey.texts(top - 1)):
-            group = upper or (group if headings[j] else "")
-            headings[j] = f"{group} {headings[j]}".strip()
-    return headings
+class Survey:
+    """A sheet's rows, counted by what they hold.
+
+    A row is *wide* if it fills over half as many cells as the usual row, which titles and notes
+    do not. `numbers` and `words` count each row's cells in the columns that are mostly numbers.
+    """
+
+    def __init__(self, sheet: Sheet, kinds: Kinds) -> None:
+        self.sheet, self.cells, self.kinds = sheet, sheet.cells, kinds
+        self.filled = kinds != Kind.EMPTY
+        if not self.filled.any():
+            raise InputError("The file is empty. Check that it was saved, and that it is this one.")
+        self.counts = self.filled.sum(axis=1)
+        self.used = np.flatnonzero(self.counts)
+        several = self.counts[self.counts > 1]
+        # The upper quartile, because there may be more lines of notes than of units.
+        self.usual_count = int(np.quantile(several, 0.75)) if len(several) else 1
+        self.is_wide = 2 * self.counts > self.usual_count
+        for row in self.used[self.counts[self.used] < max(self.usual_count, 3)][:100]:
+            self.is_wide[row] &= not self._is_remark(row)
+        self.wide = np.flatnonzero(self.is_wide if self.is_wide.any() else self.counts)
+        self.left = int(np.median(self.filled[self.wide].argmax(axis=1)))
+        number, text = kinds >= Kind.NUMBER, kinds == Kind.TEXT
+        stray_words = text[self.wide].sum(axis=0) - _MOST_HEADER_ROWS
+        self.numeric = number[self.wide].sum(axis=0) > np.maximum(stray_words, 0)
+        self.numbers = number[:, self.numeric].sum(axis=1)
+        self.words = text[:, self.numeric].sum(axis=1)
+
+    def texts(self, row: int) -> list[str]:
+        return [" ".join(self.sheet.text(cell).split()) for cell in self.cells[row]]
+
+    def quote(self, row: int) -> str:
+        return " ".join(filter(None, self.texts(row)))
+
+    def _opening(self, row: int) -> str:
+        return self.sheet.text(self.cells[row, self.filled[row].argmax()])
+
+    def _is_remark(self, row: int) -> bool:
+        """Such as `# exported, today` or `Year:;2020`."""
+        return self._opening(row).startswith("# ") or self._opening(row).endswith(":")
+
+    def _length(self, rows: Ints | int) -> Ints:
+        """How many cells were typed, empty ones too."""
+        return np.asarray(np.not_equal(self.cells[rows], np.array(None)).sum(axis=-1))
+
+    def find_header(self, insist: bool) -> int | None:
+        """The fullest row of words above the numbers, or else a first row that names columns."""
+        data = self.wide[self.numbers[self.wide] > self.words[self.wide]]
+        if not len(data):
+            return int(self.wide[0]) if insist or self._heads_words(self.wide[0]) else None
+        first = int(data[0])
+        variables = self.filled[data].any(axis=0)
+        variables[self.left] = variables.sum() == 1
+
+        def merit(row: int) -> tuple[int, int, int]:
+            names = self.cells[row, variables & self.filled[row]]
+            empty_rows_above = row - int(np.searchsorted(self.used, row))
+            return len(names), len(set(names)), empty_rows_above
+
+        above = [
+            row for row in self.used[self.used < first] if self.numbers[row] <= self.words[row]
+        ]
+        best = max(above, key=merit, default=None)
+        covered = 0 if best is None else merit(best)[0]
+        needed = max(1, min(self.usual_count - 1, variables.sum()))
+        if covered < needed and self._holds_years(first):
+            return first
+        if 2 * covered >= needed:
+            return best
+        return first if insist or self._heads_numbers(first) else None
+
+    def _heads_words(self, row: int) -> bool:
+        """In a table of words, headings are the ones that do not recur in their columns."""
+        recur = (self.cells[self.wide[1:]] == self.cells[row]).any(axis=0) & self.filled[row]
+        return bool(2 * recur.sum() < self.counts[row] or not self.filled[row, self.left])
+
+    def _holds_years(self, row: int) -> bool:
+        below = self.wide[self.wide > row][:5]
+        years = [_are_years(self.cells[each, self.numeric]) for each in (row, *below)]
+        return years[0] and len(below) > 0 and not any(years[1:])
+
+    def _heads_numbers(self, row: int) -> bool:
+        """Whether a first row that is mostly numbers is a header all the same."""
+        below = self.wide[self.wide > row]
+        if not len(below):
+            return False
+        texts = self.texts(row)
+        empty_corner = not texts[self.left] and self.filled[below, self.left].all()
+        names = [text_in(cell) for cell in self.cells[below[: len(texts)], self.left]]
+        if self.words[row] or empty_corner or (len(names) > 1 and names == texts[self.left + 1 :]):
+            return True
+        numerals = [texts[j] for j in np.flatnonzero(self.kinds[row] >= Kind.NUMBER)]
+        counting = [[str(start + i) for i in range(len(numerals))] for start in (0, 1)]
+        if len(numerals) > 2 and numerals in counting:
+            raise InputError(
+                f"Row {row + 1} ('{self.quote(row)[:60]}') could be the header or a unit. "
+                f"Pass header={row + 1} if it is the header, or header=False if it is a unit."
+            )
+        return False
+
+    def first_unit(self) -> int:
+        """Where a table with no header starts: short rows right above the wide ones belong."""
+        valued = self.used[self.numbers[self.used] > 0]
+        start = int(valued[0] if self.usual_count == 1 and len(valued) else self.wide[0])
+        while start and self.counts[start - 1] and not self._is_remark(start - 1):
+            tip_of_triangle = self.counts[start - 1 : start + 2].tolist() == [1, 2, 3]
+            if not (self.numbers[start - 1] or tip_of_triangle):
+                break
+            start -= 1
+        return start
+
+    def tiers(self, top: int) -> list[int]:
+        """The header's rows: two, where merged cells leave names empty or repeated in one."""
+        names = [text for text, kept in zip(self.texts(top), self.numeric, strict=True) if kept]
+        holes = self.numeric & ~self.filled[top]
+        holes[self.left] = False
+        if (self.filled[top + 1 : top + 2] & holes).any() and self._is_units_row(top + 1):
+            return [top, top + 1]
+        unclear = holes.any() or len(set(names)) < len(names)
+        if top and unclear and self.filled[top - 1, self.left + 1 :].any():
+            return [top - 1, top]
+        return [top]
+
+    def headings(self, tiers: list[int], rows: Ints) -> list[str]:
+        """One name for each column of the sheet."""
+        headings = self.texts(tiers[-1])
+        if len(tiers) == 2:
+            group = ""
+            for j, upper in enumerate(self.texts(tiers[0])):
+                group = upper or (group if headings[j] else "")
+                headings[j] = f"{group} {headings[j]}".strip()
+        length = self._length(tiers[-1])
+        if length < len(headings) and headings[0] and len(rows):
+            is_matrix = self._opening(rows[0]) in headings[:2]
+            if is_matrix or self.filled[rows, length].mean() > 0.5:
+                return ["", *headings[:-1]]  # R writes no heading above the unit names.
+        return headings
+
+    def _is_units_row(self, row: int) -> bool:
+        """Words such as m and mm, above columns of numbers. A unit may have one stray word."""
+        named = self.filled[row, self.left]
+        enough = self.words[row] > (max(1, self.numeric.sum() / 2) if named else 0)
+        return bool(enough and self.numbers[row] < self.words[row] / 2)
+
+    def count_units_rows(self, rows: Ints) -> int:
+        """How many of the rows below the header give units of measurement."""
+        candidates = rows[:-1][: _MOST_HEADER_ROWS - 1]
+        return [*map(self._is_units_row, candidates), False].index(False)
+
+    def count_units(self, rows: Ints, headings: list[str]) -> int:
+        """Footnotes start at a short last row that stands apart or is worded as a note."""
+        has_values = self.numbers[rows] + (self.kinds[rows] == Kind.GAP).sum(axis=1) > 0
+        solid = self.is_wide[rows] & (has_values | ~self.numeric.any())
+        for i in range(np.flatnonzero(solid).max(initial=0) + 1, len(rows)):
+            row, opening = rows[i], self._opening(rows[i])
+            apart = row - rows[i - 1] > 1
+            noted = _NOTE.match(opening) and (not has_values[i] or self._is_remark(row))
+            if (apart or noted) and opening not in headings:
+                return i
+        return len(rows)
+
+    def refuse_misaligned(self, rows: Ints, top: int | None, headings: list[str] | None) -> None:
+        """A separator too many or too few would put numbers under the wrong headings."""
+        lengths = self._length(rows)
+        is_triangle = len(rows) > 2 and set(np.diff(lengths)) in ({1}, {-1})
+        if is_triangle or self.sheet.separator is None:
+            return
+        if top is None or headings is None:
+            width = int(np.median(lengths))
+        else:
+            width = max(int(self._length(top)), np.flatnonzero(headings).max(initial=0) + 1)
+        bad = (self.kinds[rows, width:] >= Kind.NUMBER).any(axis=1)
+        cure = "Put quotation marks around a name or number that contains the separator"
+        if self.sheet.separator == " ":
+            bad |= lengths != width
+            cure = "Put quotation marks around names with spaces, and write NA for a missing value"
+        if bad.any():
+            row = rows[bad][0]
+            raise InputError(
+                f"Row {row + 1} ('{self.quote(row)[:60]}') has {lengths[bad][0]} cells, but the "
+                f"table has {width} columns. {cure}; or, if the table was misjudged, "
+                "pass separator= or header=."
+            )
 
 
-def _refuse_misaligned_rows(
-    survey: Survey, body: Ints, top: int | None, headings: list[str] | None
-) -> None:
-    """A separator too many or too few would put numbers under the wrong headings."""
-    lengths = np.not_equal(survey.cells[body], np.array(None)).sum(axis=1)
-    is_triangle = len(body) > 2 and set(np.diff(lengths)) in ({1}, {-1})
-    if is_triangle or survey.sheet.separator is None:
-        return
-    if top is None or headings is None:
-        width = int(np.median(lengths))
-    else:
-        typed = sum(cell is not None for cell in survey.cells[top])
-        width = max(typed, np.flatnonzero(headings)[-1] + 1)
-    bad = (survey.kinds[body, width:] >= Kind.NUMBER).any(axis=1)
-    cure = "Put quotation marks around a name or number that contains the separator"
-    if survey.sheet.separator == " ":
-        bad |= lengths < width
-        cure = "Put quotation marks around names with spaces, and write NA for a missing value"
-    if bad.any():
-        row = body[bad][0]
-        raise InputError(
-            f"Row {row + 1} ('{survey.quote(body[bad][:1])[0][:60]}') has {lengths[bad][0]} cells, "
-            f"but the table has {width} columns. {cure}; or, if the table was misjudged, "
-            "pass separator= or header=."
-        )
+def _are_years(cells: Cells) -> bool:
+    texts = [text for text in map(text_in, cells) if text]
+    return len(set(texts)) == len(texts) > 0 and all(map(_YEAR.fullmatch, texts))

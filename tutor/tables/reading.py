@@ -10,7 +10,7 @@ import pandas as pd
 
 from tutor.tables import checks
 from tutor.tables.cells import Kind, kinds_of
-from tutor.tables.columns import Column
+from tutor.tables.columns import Column, position_of_names
 from tutor.tables.errors import InputError, listing
 from tutor.tables.layout import find_layout
 from tutor.tables.notation import counted
@@ -41,7 +41,7 @@ def read_table(
     Parameters
     ----------
     source
-        A path, an open file, or a file's bytes.
+        A path, an open or uploaded file, or a file's bytes.
     sheet
         A workbook's sheet, by name or number.
     decimal
@@ -76,46 +76,43 @@ def read_table(
     page = load_sheet(source, sheet, encoding, separator, decimal)
     kinds = kinds_of(page.cells)
     layout = find_layout(page, kinds, header)
+    rows, skipped = layout.rows, layout.skipped
     headings: Sequence[str | None] = layout.headings or [None] * len(layout.columns)
     columns = [
-        Column(page, heading, page.cells[layout.rows, j], kinds[layout.rows, j], layout.rows)
+        Column(page, heading, page.cells[rows, j], kinds[rows, j], rows)
         for heading, j in zip(headings, layout.columns, strict=True)
     ]
-    units, naming = _take_units(columns, names, layout.skipped)
+    units, naming = _take_units(columns, names)
+    if units is not None and len(columns) > 1:
+        counters = [column for column in columns[:1] if column.holds_row_numbers()]
+        skipped["row numbers in column"] = [column.heading or "1" for column in counters]
+        columns = columns[len(counters) :]
     columns = [_with_gaps(column, missing) for column in columns]
     marks = {mark for column in columns if column.holds_numbers for mark in column.marks()}
     table = pd.DataFrame({j: column.values(decimal, marks) for j, column in enumerate(columns)})
-    table.index = pd.RangeIndex(1, len(layout.rows) + 1) if units is None else units
+    table.index = pd.RangeIndex(1, len(rows) + 1) if units is None else units
     table.columns = _variable_names(columns)
 
-    used = {
-        column.decimal_mark(decimal, marks)
-        for column in columns
-        if column.holds_numbers and column.kinds.max() > Kind.NUMBER
-    }
-    form = ", ".join([page.origin, *(MARK_NAMES[mark] for mark in sorted(used | marks))])
+    form = ", ".join([page.origin, *_marks_used(columns, decimal, marks)])
     square = as_square(table, layout.headings is not None, units is not None)
     if square is not None:
         table = square
         remarks = [f"Read a square matrix of {counted(len(table), 'unit')} ({form})"]
     else:
         totals, chance = find_totals(table)
+        doubts = [
+            f"kept '{name}', though it is the sum of the others" for name in table.index[chance]
+        ]
         if totals.any() and not keep_totals:
-            layout.skipped["total"] = [str(name) for name in table.index[totals]]
+            skipped["total"] = [str(name) for name in table.index[totals]]
             table = table[~totals]
             table.index = _index(list(map(str, table.index)), table.index.name)
         size = f"{counted(len(table), 'unit')} and {counted(table.shape[1], 'variable')}"
         remarks = [f"Read {size} ({form})", naming]
-        remarks += ["no header"] * (layout.headings is None) + _oddities(table, columns)
-        if chance.any():
-            remarks.append(f"kept '{table.index[chance][0]}', though it is the sum of the others")
-    skipped = [
-        f"the {what}{'s' * (len(texts) > 1)} {listing(map(_brief, texts), 2)}"
-        for what, texts in layout.skipped.items()
-        if texts
-    ]
-    remarks += [f"skipped {', '.join(skipped)}"] * bool(skipped)
-    table.attrs["reading"] = " ".join("; ".join(remarks).split()) + "."
+        if layout.headings is None:
+            remarks.append("no header")
+        remarks += _oddities(table, columns) + doubts
+    table.attrs["reading"] = _one_line(remarks, skipped)
     if not quiet:
         print(table.attrs["reading"])
     return table
@@ -127,23 +124,19 @@ def check_decimal(decimal: object) -> None:
         raise InputError(f"decimal must be '.' or ',', but it is {checks.describe_value(decimal)}.")
 
 
-def _brief(text: str) -> str:
-    return text if len(text) <= 40 else f"{text[:39]}…"
-
-
 def _take_units(
-    columns: list[Column], names: str | int | bool | None, skipped: dict[str, list[str]]
+    columns: list[Column], names: str | int | bool | None
 ) -> tuple[pd.Index | None, str]:
     """Take the column of names out of `columns`, and say which it was."""
-    if isinstance(names, str):
-        position = checks.position_of(names, pd.Index([c.heading or "" for c in columns]), "column")
+    if names is None:
+        position = position_of_names(columns)
     elif isinstance(names, bool):
-        position = 0 if names else -1
-    elif names is None:
-        position = 0 if len(columns) > 1 and columns[0].holds_names() else -1
+        position = 0 if names else None
+    elif isinstance(names, str):
+        position = checks.position_of(names, pd.Index([c.heading or "" for c in columns]), "column")
     else:
         position = checks.as_count(names, "names", most=len(columns)) - 1
-    if position < 0:
+    if position is None:
         return None, "units numbered from 1"
     column = columns.pop(position)
     if not columns:
@@ -182,6 +175,23 @@ def _variable_names(columns: list[Column]) -> pd.Index:
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return pd.Index(names)
+
+
+def _marks_used(columns: list[Column], decimal: str | None, marks: set[str]) -> list[str]:
+    spelled = [each for each in columns if each.holds_numbers and each.kinds.max() > Kind.NUMBER]
+    used = marks | {column.decimal_mark(decimal, marks) for column in spelled}
+    return [MARK_NAMES[mark] for mark in sorted(used)]
+
+
+def _one_line(remarks: list[str], skipped: dict[str, list[str]]) -> str:
+    parts = []
+    for what, texts in skipped.items():
+        brief = [text if len(text) <= 40 else f"{text[:39]}…" for text in texts]
+        if brief:
+            parts.append(f"the {what}{'s' * (len(brief) > 1)} {listing(brief, 2)}")
+    if parts:
+        remarks = [*remarks, f"skipped {', '.join(parts)}"]
+    return " ".join("; ".join(remarks).split()) + "."
 
 
 def _oddities(table: pd.DataFrame, columns: list[Column]) -> list[str]:

@@ -73,7 +73,9 @@ def _content(source: Source) -> bytes | str:
     if isinstance(source, bytes | bytearray | memoryview):
         content = bytes(source[: MAX_FILE_BYTES + 1])
     elif hasattr(source, "read"):
-        content = source.read(MAX_FILE_BYTES + 1)
+        if hasattr(source, "seekable") and source.seekable():
+            source.seek(0)  # An upload is read again whenever an argument changes.
+        content = getattr(source, "buffer", source).read(MAX_FILE_BYTES + 1)
     else:
         raise InputError(
             "Expected the name of a file, such as 'stations.csv', "
@@ -148,7 +150,7 @@ def _ends_inside_quotes(text: str, last_row: list[str]) -> bool:
 def _split(text: str, separator: str) -> Iterator[list[str]]:
     lines: Iterable[str] = io.StringIO(text, newline=None)
     if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
+        lines = (line.strip() for line in lines)
     for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
         yield _with_whole_name(row) if separator == " " else list(map(str.strip, row))
 
@@ -168,13 +170,17 @@ def _find_separator(text: str, decimal: str | None) -> str:
         except csv.Error:
             rows = []
         cut = [row for row in rows if len(row) > 1]
+        if separator == " ":
+            cut = [row for row in cut if not re.search("[\t;|]", "".join(row))]
         commonest = max(Counter(map(len, cut)).values(), default=0)
         # Triangles and lines that omit their last empty cells are uneven, but still count.
         evenness[separator] = (commonest + len(cut)) / 2 if 3 * len(cut) > len(rows) else 0
         digits[separator] = sum(len(c) for row in cut for c in row if kind_of(c) >= Kind.NUMBER)
     if not digits[" "] and any(evenness[each] for each in SEPARATORS if each != " "):
         evenness[" "] = 0
-    even = [each for each in SEPARATORS if evenness[each] >= 0.6 * max(evenness.values())]
+    if not any(evenness.values()):
+        return ";"
+    even = [each for each in SEPARATORS if evenness[each] >= 0.5 * max(evenness.values())]
     best = max(even, key=lambda each: (digits[each] * evenness[each], evenness[each]))
     return ";" if best in ", " and _is_one_column(text, decimal) else best
 
@@ -209,7 +215,7 @@ def _workbook_sheet(content: bytes, wanted: str | int | None) -> Sheet:
             candidates = [names[checks.as_count(wanted, "sheet", most=len(names)) - 1]]
         sheets = {}
         for name in candidates:
-            page = book.get_sheet_by_name(name)
+            page = book.get_sheet_by_name(name, load_merged_cells=False)
             _check_size(page.total_height, page.total_width)
             sheets[name] = [list(map(_cell, row)) for row in page.to_python(skip_empty_area=False)]
     except CalamineError as error:

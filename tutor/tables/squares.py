@@ -4,17 +4,19 @@ import re
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
 
 def as_square(table: pd.DataFrame, has_header: bool, has_names: bool) -> pd.DataFrame | None:
     """The table with the same names on both sides, or None if it is not a matrix of units."""
     height, width = table.shape
-    if height < 2 or height - width not in (0, 1) or not all(map(is_numeric_dtype, table.dtypes)):
+    if height < 2 or height - width not in (0, 1):
         return None
     if not (table.index.is_unique and table.columns.is_unique):
         return None
-    cells = table.to_numpy(np.float64)
+    cells = table.map(lambda cell: np.nan if isinstance(cell, str) else cell).to_numpy(np.float64)
+    words = np.isnan(cells) & table.notna().to_numpy()
+    if (words & ~np.eye(height, width, dtype=bool)).any():  # The diagonal may be crossed out.
+        return None
     rows, columns = _spellings(table.index), _spellings(table.columns)
     units = table.index if has_names or not has_header else table.columns
     if height > width:

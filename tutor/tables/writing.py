@@ -1,9 +1,11 @@
 """Save a table so that a spreadsheet opens it correctly and `read_table` gives it back."""
 
 import csv
+import hashlib
 import io
 import math
 import os
+from dataclasses import replace
 from datetime import datetime
 from numbers import Integral, Real
 from os import PathLike
@@ -16,7 +18,7 @@ import pandas as pd
 
 from tutor.tables import checks
 from tutor.tables.cells import Kind, kind_of, kinds_of, with_apostrophe
-from tutor.tables.columns import Column
+from tutor.tables.columns import Column, position_of_names
 from tutor.tables.errors import InputError
 from tutor.tables.reading import check_decimal
 from tutor.tables.sheets import Sheet
@@ -24,6 +26,8 @@ from tutor.tables.sheets import Sheet
 Value: TypeAlias = str | float | int | bool | None
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+# What this program last saved under each name. A file that still holds it is no one's own work.
+_saved: dict[Path, bytes] = {}
 
 
 class Tabular(Protocol):
@@ -33,7 +37,7 @@ class Tabular(Protocol):
 
 
 def write_table(
-    table: pd.DataFrame | pd.Series | Tabular,
+    table: pd.DataFrame | pd.Series | np.ndarray | Tabular,
     path: str | PathLike[str],
     *,
     decimal: str = ".",
@@ -45,7 +49,7 @@ def write_table(
     Parameters
     ----------
     table
-        A DataFrame, a Series, or a result with ``.to_frame()``.
+        A DataFrame, a Series, an array, or a result with ``.to_frame()``.
     path
         Its ending chooses the form: .csv, .tsv, .txt or .xlsx.
     decimal
@@ -53,7 +57,8 @@ def write_table(
     index
         Write the unit names as the first column.
     overwrite
-        Replace a file that exists and holds something else.
+        Replace the file whatever it holds. Without this, a file is replaced only if it is as
+        `write_table` left it since Python was started, so a cell can be changed and run again.
 
     Examples
     --------
@@ -81,15 +86,17 @@ def write_table(
     else:
         separator = "\t" if suffix != ".csv" else ";" if decimal == "," else ","
         content = _text(rows, separator, decimal)
+    digest = hashlib.sha256(content).digest()
     try:
-        if target.exists() and not overwrite:
-            if _holds(target, content):
-                return
+        present = hashlib.sha256(target.read_bytes()).digest() if target.exists() else None
+        if not overwrite and present not in (None, digest, _saved.get(target)):
             raise InputError(
-                f"The file '{path}' exists and holds something else. "
-                "Choose another name, or pass overwrite=True to replace it."
+                f"The file '{path}' exists and may hold your own work. Choose another name, "
+                "or pass overwrite=True if what it holds can be lost."
             )
-        _replace(target, content)
+        if present != digest:
+            _replace(target, content)
+        _saved[target] = digest
     except OSError as error:
         cure = "If it is open in Excel, close it there"
         if not target.parent.is_dir():
@@ -98,6 +105,10 @@ def write_table(
 
 
 def _as_frame(table: object) -> pd.DataFrame:
+    if isinstance(table, np.ndarray) and table.ndim in (1, 2):
+        cells = table.reshape(len(table), -1)
+        variables = [f"x{j + 1}" for j in range(cells.shape[1])]
+        return pd.DataFrame(cells, pd.RangeIndex(1, len(cells) + 1), variables)
     if isinstance(table, pd.Series):
         return table.to_frame("value" if table.name is None else table.name)
     if not isinstance(table, pd.DataFrame) and hasattr(table, "to_frame"):
@@ -112,13 +123,13 @@ def _as_frame(table: object) -> pd.DataFrame:
 
 def _rows(frame: pd.DataFrame, index: bool) -> list[list[Value]]:
     """The header and the units, as plain Python values."""
-    headings: list[Value] = [_name(name) for name in frame.columns]
+    headings = [_name(name) for name in frame.columns]
     columns = [list(map(_value, column)) for _, column in frame.items()]
     if index:
         names = [_value(_name(n) if isinstance(n, tuple) else n) for n in frame.index]
-        headings.insert(0, _corner(_name(tuple(frame.index.names)), names, headings))
         columns.insert(0, names)
-    return [headings, *map(list, zip(*columns, strict=True))]
+        headings.insert(0, _corner(_name(tuple(frame.index.names)), headings, columns))
+    return [[*headings], *map(list, zip(*columns, strict=True))]
 
 
 def _name(label: object) -> str:
@@ -127,12 +138,22 @@ def _name(label: object) -> str:
     return " ".join(str(level) for level in levels if level is not None and str(level))
 
 
-def _corner(heading: str, names: list[Value], headings: list[Value]) -> str:
-    """The heading above the names, left empty where only that shows them to be names."""
-    cells = np.array([with_apostrophe(_name(name)) for name in names], dtype=object)
-    column = Column(Sheet(cells, ""), heading, cells, kinds_of(cells), np.arange(len(cells)))
-    numbered = any(str(each).isdecimal() for each in headings)
-    return heading if not names or (column.holds_names() and not numbered) else ""
+def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> str:
+    """The heading above the names: the table's own, unless `read_table` would miss them by it."""
+    if not columns[0]:
+        return heading
+    names, *rest = map(_as_read, [heading, *headings[:2]], columns[:3])
+    numbered = any(each.isdecimal() for each in headings)
+    for corner in ("" if numbered else heading, ""):
+        if position_of_names([replace(names, heading=corner), *rest]) == 0:
+            return corner
+    return "unit"
+
+
+def _as_read(heading: str, values: list[Value]) -> Column:
+    typed = [with_apostrophe(v) if isinstance(v, str) else _name(v) for v in values]
+    cells = np.array(typed, dtype=object)
+    return Column(Sheet(cells, ""), heading, cells, kinds_of(cells), np.arange(len(cells)))
 
 
 def _value(cell: Any) -> Value:
@@ -179,10 +200,6 @@ def _workbook(rows: list[list[Value]]) -> bytes:
         sheet.freeze_panes(1, 1)
         sheet.autofit()
     return content.getvalue()
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    return path.stat().st_size == len(content) and path.read_bytes() == content
 
 
 def _replace(path: Path, content: bytes) -> None:
