@@ -11,6 +11,9 @@ from tutor.tables.notation import counted
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
+Out = Annotated[Path, typer.Option(help="The folder to write to.")]
+_ASSIGNMENT = "week1 to week6, or the .py file of your own."
+
 
 @app.callback()
 def _overview() -> None:
@@ -35,6 +38,101 @@ def start(
     typer.echo(f"Copied {counted(len(copied), 'notebook')} to {Path(folder).resolve()}{kept}.")
     if lab:
         raise typer.Exit(launch.open_lab(Path(folder), options))
+
+
+@app.command()
+def export(out: Out) -> None:
+    """Run the lessons and build an offline site with a slide deck for each."""
+    from tutor.site.build import export_site
+
+    typer.echo(f"Open {export_site(out)} in a browser.")
+
+
+@app.command()
+def grade(
+    submissions: Annotated[Path, typer.Argument(help="A folder, or a learning platform's zip.")],
+    out: Out,
+    assignment: Annotated[
+        str | None,
+        typer.Option(help=f"{_ASSIGNMENT} By default, the week that most files are for."),
+    ] = None,
+    class_list: Annotated[
+        Path | None, typer.Option(help="A CSV file or workbook with a column of student IDs.")
+    ] = None,
+    decimal: Annotated[str, typer.Option(help="With a comma, grades.csv has semicolons.")] = ".",
+) -> None:
+    """Grade homework without running it: write grades.csv, a report and feedback pages.
+
+    Marks and comments that you type into grades.csv are kept when you grade again.
+    """
+    from tutor.exercises.grading import batch
+
+    marked = batch.grade(submissions, out, assignment, class_list, decimal)
+    graded, flagged = sum(bool(m.verdicts) for m in marked), sum(bool(m.flags) for m in marked)
+    typer.echo(f"Graded {graded} of {counted(len(marked), 'file')}; {flagged} flagged.")
+    typer.echo(f"Open {out / batch.REPORT} in a browser. The marks are in grades.csv beside it.")
+
+
+@app.command()
+def key(
+    assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)],
+    student: Annotated[str, typer.Argument(help="The student's ID.")],
+    working: Annotated[bool, typer.Option(help="Print the worked solutions too.")] = False,
+) -> None:
+    """Print one student's questions with their answers."""
+    from tutor.exercises.lookup import find_assignment
+
+    # A file or a pipe on Windows would otherwise refuse √ and −.
+    typer.echo(find_assignment(assignment).key(student, working=working).encode("utf-8"))
+
+
+@app.command()
+def handout(assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)], out: Out) -> None:
+    """Write the blank notebook of an assignment, to give to students."""
+    from tutor.exercises.handout import write_handout
+
+    _list_written(write_handout(assignment, out))
+
+
+@app.command()
+def exam(
+    sheets: Annotated[int, typer.Argument(help="How many different sheets.")],
+    out: Out,
+    kind: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="distance, linkage (the default), ward, kmeans, pam or silhouette. "
+            "Repeat it for several problems on each sheet."
+        ),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Make an earlier exam again.")] = None,
+) -> None:
+    """Write pencil-and-paper problems and their worked solutions, to print from a browser."""
+    from tutor.exercises.exam import write_exam
+
+    _list_written(write_exam(out, sheets, kind or ["linkage"], seed))
+
+
+@app.command()
+def nbgrader(
+    out: Annotated[Path, typer.Option(help="The folder of your nbgrader course.")],
+    assignments: Annotated[
+        list[str] | None, typer.Argument(help=f"{_ASSIGNMENT} By default, all six weeks.")
+    ] = None,
+) -> None:
+    """Export the homework as nbgrader source notebooks."""
+    from tutor.exercises.course import HOMEWORK
+    from tutor.exercises.nbgrader_source import CONFIG, write_sources
+
+    written = write_sources(assignments or list(HOMEWORK), out)
+    _list_written(written)
+    if out / "nbgrader_config.py" not in written:
+        typer.echo(f"Your nbgrader_config.py stays as it is. It should say:\n\n{CONFIG}")
+
+
+def _list_written(paths: list[Path]) -> None:
+    for path in paths:
+        typer.echo(f"Wrote {path}")
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import pandas as pd
 
 from tutor.exercises.numerals import Unreadable, as_number, close, is_rounding, split_numbers
-from tutor.exercises.plain import Plain, failure_in, is_blank, plain, written
+from tutor.exercises.plain import Plain, failure_in, is_blank, plain
 from tutor.tables.notation import number
 
 Status = Literal["right", "wrong", "blank", "unreadable", "written"]
@@ -28,16 +28,20 @@ class Mistake(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """How one part of an answer fared."""
+    """How one part of an answer fared. `read_as` is the answer as it was understood."""
 
     status: Status
     message: str = ""
     mistake: str = ""
+    read_as: str = ""
 
 
 @dataclass(frozen=True)
 class Answer(ABC):
-    """A `key`, what each usual mistake would give instead, and `also` the other sides of a tie."""
+    """A `key`, what each usual mistake would give instead, and `also` the other sides of a tie.
+
+    A mistake's result that is slow to compute may be a function, which only a wrong answer calls.
+    """
 
     key: Any
     mistakes: Mapping[Mistake, Any] = field(default_factory=dict)
@@ -55,9 +59,16 @@ class Answer(ABC):
         """What to say of a wrong answer that is none of the usual mistakes."""
         return ""
 
+    def words(self, given: Any) -> str:
+        """What `read` returned, for a reader."""
+        return str(given)
+
+    def right_answers(self) -> list[Any]:
+        return [self.read(plain(key)) for key in (self.key, *self.also)]
+
     def write(self) -> str:
         """The key, for a reader."""
-        return written(plain(self.key))
+        return " or ".join(map(self.words, self.right_answers()))
 
     def judge(self, value: Plain) -> Finding:
         """Compare an answer with the key, and then with the usual mistakes."""
@@ -69,13 +80,14 @@ class Answer(ABC):
             given = self.read(value)
         except Unreadable as problem:
             return Finding("unreadable", str(problem), "answer in another form")
-        keys = [self.read(plain(key)) for key in (self.key, *self.also)]
+        keys, read_as = self.right_answers(), self.words(given)
         if any(self.same(given, key) for key in keys):
-            return Finding("right", "Right.")
+            return Finding("right", read_as=read_as)
         for (name, advice), result in self.mistakes.items():
-            if (slip := plain(result)) != "nan" and self.same(given, self.read(slip)):
-                return Finding("wrong", f"{name[0].upper()}{name[1:]}. {advice}", name)
-        return Finding("wrong", self.nudge(given, keys[0]) or "Not right yet.")
+            slip = plain(result() if callable(result) else result)
+            if slip != "nan" and self.same(given, self.read(slip)):
+                return Finding("wrong", f"Likely mistake: {name}. {advice}", name, read_as)
+        return Finding("wrong", self.nudge(given, keys[0]), read_as=read_as)
 
 
 class Number(Answer):
@@ -96,8 +108,8 @@ class Number(Answer):
             return "Near, but too rough. Give two decimals."
         return "Check the sign." if close(-given, key) else ""
 
-    def write(self) -> str:
-        return number(self.key)
+    def words(self, given: float) -> str:
+        return number(given)
 
 
 class Numbers(Answer):
@@ -128,8 +140,8 @@ class Numbers(Answer):
             return "The numbers are right, but not in the order asked for."
         return f"Number {list(map(close, given, key)).index(False) + 1} is the first that is off."
 
-    def write(self) -> str:
-        return "; ".join(map(number, self.key))
+    def words(self, given: list[float]) -> str:
+        return "; ".join(map(number, given))
 
 
 def _bare(name: object) -> str:
@@ -168,11 +180,10 @@ class Names(Answer):
         return frozenset(_named(value, list(map(str, self.among))))
 
     def nudge(self, given: frozenset[str], key: frozenset[str]) -> str:
-        return "" if len(given) == len(key) else f"You name {len(given)}; look at how many belong."
+        return "" if len(given) == len(key) else f"Check how many belong: you name {len(given)}."
 
-    def write(self) -> str:
-        keys = (", ".join(sorted(self.read(plain(key)))) for key in (self.key, *self.also))
-        return " or ".join(keys)
+    def words(self, given: frozenset[str]) -> str:
+        return ", ".join(sorted(given))
 
 
 class Clusters(Answer):
@@ -212,11 +223,14 @@ class Clusters(Answer):
         )
 
     def nudge(self, given: frozenset[object], key: frozenset[object]) -> str:
-        return "" if len(given) == len(key) else f"The number of clusters, {len(given)}, is off."
+        return (
+            ""
+            if len(given) == len(key)
+            else f"Check the number of clusters: you have {len(given)}."
+        )
 
-    def write(self) -> str:
-        groups = self.key.groupby(self.key, sort=False).groups.values()
-        return " ".join(f"{{{', '.join(map(str, group))}}}" for group in groups)
+    def words(self, given: frozenset[frozenset[str]]) -> str:
+        return " ".join(f"{{{', '.join(group)}}}" for group in sorted(map(sorted, given)))
 
 
 @dataclass(frozen=True)
@@ -239,9 +253,6 @@ class Choice(Answer):
             raise Unreadable('Give one of the options, in quotes, such as "a".')
         return known[_bare(value)]
 
-    def write(self) -> str:
-        return str(self.key)
-
 
 class Written(Answer):
     """A few sentences for a person to mark. The key is the rubric: one criterion for each point.
@@ -258,7 +269,7 @@ class Written(Answer):
             return Finding("blank", "Not answered yet.")
         if not isinstance(value, str):
             return Finding("unreadable", "Write your sentences between the triple quotes.")
-        return Finding("written", "No program can mark this. Read it against the rubric.")
+        return Finding("written", "No program can mark this: read it against the rubric.")
 
 
 def numbers(

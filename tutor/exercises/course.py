@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from tutor.exercises.assignment import Assignment
 from tutor.exercises.question import Builder
 from tutor.exercises.questions import (
     basics,
     distance,
+    functions,
     indices,
     kmeans,
     linkage,
@@ -91,3 +93,89 @@ PRACTICE: dict[str, Builder] = {
     "pam": medoids.by_hand,
     "silhouette": indices.silhouette,
 }
+
+# A student's numbers depend on the name and on each question's place, so neither may change.
+_WEEKS = [
+    Assignment(
+        "week1",
+        "Distances and scaling",
+        [
+            distance.three_distances,
+            distance.fill_matrix,
+            functions.manhattan,
+            distance.standardise,
+            distance.nearest_farm,
+            distance.why_standardise,
+        ],
+        "It follows lessons 00 and 01.",
+    ),
+    Assignment(
+        "week2",
+        "Linkage by hand",
+        [
+            linkage.first_merge,
+            _complete_update,
+            functions.single_update,
+            linkage.read_dendrogram,
+            partial(linkage.by_hand, linkage="single"),
+            partial(linkage.by_hand, linkage="complete"),
+            linkage.compare_linkages,
+        ],
+        "It follows lesson 02.",
+    ),
+    Assignment(
+        "week3",
+        "Ward's method",
+        [
+            ward.vko_by_variable,
+            ward.candidates,
+            ward.next_merge,
+            functions.merge_cost,
+            ward.by_hand,
+            ward.lowest_vko,
+        ],
+        "It follows lesson 03.",
+    ),
+    Assignment(
+        "week4",
+        "k-means and the stations",
+        [
+            kmeans.iteration,
+            functions.move_leader,
+            kmeans.relocation,
+            stations.ward_cut,
+            stations.best_of_starts,
+            stations.name_clusters,
+        ],
+        "It follows lessons 04 to 06.",
+    ),
+    Assignment(
+        "week5",
+        "Other distances and PAM",
+        [
+            linkage.four_updates,
+            scales.three_normalisations,
+            scales.counts,
+            functions.jaccard_bug,
+            medoids.gdm_by_hand,
+            medoids.by_hand,
+            scales.choose_distance,
+        ],
+        "It follows lessons 07 to 09.",
+    ),
+    Assignment(
+        "week6",
+        "Choosing k and a procedure",
+        [
+            indices.g1,
+            indices.silhouette,
+            indices.hartigan_and_kl,
+            indices.gap_rule,
+            procedure.noise_variables,
+            own_data.five_steps,
+            procedure.trust_the_winner,
+        ],
+        "It follows lessons 10 to 12.",
+    ),
+]
+HOMEWORK = {week.name: week for week in _WEEKS}

@@ -1,26 +1,23 @@
-"""A question with its key, and the verdict on an answer to it."""
+"""A question with its key, its hints and its worked solution."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tutor.exercises.answers import Answer, Choice, Finding, Mistake, Status, Written
-from tutor.exercises.blocks import GREEN, GREY, ORANGE, Code, Content, Fold, blocks_of
+from tutor.exercises.answers import Answer, Choice, Finding, Mistake, Written
+from tutor.exercises.blocks import Code, Content, Fold, blocks_of
 from tutor.exercises.draw import Draw
-from tutor.exercises.plain import FAILURE, Plain, failure_in, is_blank, output_of, plain, written
+from tutor.exercises.plain import FAILURE, Plain, failure_in, is_blank, output_of, plain
+from tutor.exercises.verdict import FUNCTION_POINTS, Verdict
 from tutor.tables.printout import Arithmetic, Block, Sentence
-
-HEADLINES: dict[Status, tuple[str, str]] = {
-    "right": ("Right", GREEN),
-    "wrong": ("Not right yet", ORANGE),
-    "unreadable": ("This answer cannot be read", ORANGE),
-    "blank": ("Not answered yet", GREY),
-    "written": ("Written", GREEN),
-}
 
 
 class Function(NamedTuple):
-    """A function to write or repair: the source to start from, and the arguments to try it on."""
+    """A function to write or repair: the source to start from, and the arguments to try it on.
+
+    >>> Function("def double(x):\\n    return ...", [[2], [5]]).named_calls()
+    {'double(2)': [2], 'double(5)': [5]}
+    """
 
     source: str
     calls: Sequence[Sequence[object]]
@@ -32,56 +29,12 @@ class Function(NamedTuple):
     def named_calls(self) -> dict[str, Sequence[object]]:
         return {f"{self.name}({', '.join(map(repr, call))})": call for call in self.calls}
 
-
-@dataclass(frozen=True)
-class Verdict:
-    """The finding on each part of an answer, beside what was given for it."""
-
-    findings: Mapping[str, Finding]
-    given: Mapping[str, Plain]
-    all_or_nothing: bool = False
-
-    @property
-    def status(self) -> Status:
-        """The gravest of the findings."""
-        found = {finding.status for finding in self.findings.values()}
-        order: list[Status] = ["wrong", "unreadable", "blank", "written", "right"]
-        return next(status for status in order if status in found)
-
-    @property
-    def score(self) -> float:
-        """The share of parts that are right."""
-        right = [finding.status == "right" for finding in self.findings.values()]
-        return float(all(right)) if self.all_or_nothing else sum(right) / len(right)
-
-    @property
-    def headline(self) -> str:
-        return "Partly right" if 0 < self.score < 1 else HEADLINES[self.status][0]
-
-    @property
-    def colour(self) -> str:
-        return HEADLINES[self.status][1]
-
-    def lines(self) -> list[Block]:
-        """One line for each part; for a function, only the first call that goes wrong."""
-        if all(finding.status == "blank" for finding in self.findings.values()):
-            return []
-        shown = list(self.findings.items())
-        if self.all_or_nothing:
-            shown = [part for part in shown if part[1].status != "right"][:1]
-        lines: list[Block] = []
-        said = {"Right."}
-        for name, (status, message, _) in shown:
-            value = self.given[name]
-            echo = "" if status in ("blank", "written") or failure_in(value) else written(value)
-            label = " = ".join(filter(None, [name, echo]))
-            if status == "wrong" and message in said and message != "Not right yet.":
-                message = "The same mistake."
-            said.add(message)
-            mark = {"right": "✓ ", "wrong": "✗ ", "unreadable": "✗ "}.get(status, "")
-            remark = "" if status == "right" else message
-            lines.append(Sentence(mark + " — ".join(filter(None, [label, remark]))))
-        return lines or [Sentence(f"✓ All {len(self.findings)} trial calls give the right result.")]
+    def is_untouched(self, function: object) -> bool:
+        """Whether it is still the starter. A verdict on that would give a planted bug away."""
+        ours = compile(self.source, "<starter>", "exec").co_consts[0]
+        theirs = getattr(function, "__code__", None)
+        parts = ("co_code", "co_consts", "co_names")
+        return all(getattr(ours, part) == getattr(theirs, part, None) for part in parts)
 
 
 @dataclass(frozen=True)
@@ -92,8 +45,8 @@ class Question:
     answer, or a dictionary of them for a question with several parts.
 
     >>> from tutor.exercises import Number
-    >>> Question("Mean", ["What is the mean of 1 and 4?"], Number(2.5)).judge("2,5").score
-    1.0
+    >>> Question("Mean", ["What is the mean of 1 and 4?"], Number(2.5)).judge("2,5").points
+    1
     """
 
     title: str
@@ -112,6 +65,11 @@ class Question:
         """The criteria for a written answer; empty for any other."""
         return list(self.answer.key) if isinstance(self.answer, Written) else []
 
+    @property
+    def points(self) -> int:
+        """What it is worth as homework: a point for each part, or for each criterion."""
+        return FUNCTION_POINTS if self.function else len(self.rubric or self.parts)
+
     def statement(self) -> list[Block]:
         """The question, with its options or its rubric."""
         contents = list(self.text)
@@ -123,8 +81,9 @@ class Question:
 
     def key(self) -> list[str]:
         """The right answer, one line for each part."""
-        lines = (" = ".join(filter(None, [name, p.write()])) for name, p in self.parts.items())
-        return [] if self.rubric else list(lines)
+        if self.rubric:
+            return []
+        return [" = ".join(filter(None, [name, part.write()])) for name, part in self.parts.items()]
 
     def solution(self) -> list[Block]:
         """The working, and then the answer."""
@@ -139,7 +98,7 @@ class Question:
         return fold
 
     def starter(self, check: str) -> str:
-        """The source of an answer cell. `check` is the call that ends it, with {} for the answer."""
+        """The source of an answer cell. It ends with `check`, in which {} is the answer."""
         if self.function:
             return f"{self.function.source}\n\n\n{check.format(self.function.name)}"
         if self.rubric:
@@ -155,6 +114,8 @@ class Question:
         """An answer as plain data. A function is replaced by its outputs."""
         if self.function is None or answer is Ellipsis:
             return plain(answer)
+        if self.function.is_untouched(answer):
+            return None
         if not callable(answer):
             return {FAILURE: f"Give the function itself, {self.function.name}, without brackets."}
         return {name: output_of(answer, call) for name, call in self.function.named_calls().items()}
@@ -173,7 +134,7 @@ class Question:
             finding = Finding("unreadable", problem, "answer in another form")
             return Verdict({"": finding}, {"": value})
         findings = {name: part.judge(given[name]) for name, part in self.parts.items()}
-        return Verdict(findings, given, all_or_nothing=self.function is not None)
+        return Verdict(findings, given, of_function=self.function is not None)
 
 
 Builder = Callable[[Draw], Question]
@@ -198,9 +159,16 @@ def function_question(
     text: Sequence[Content],
     function: Function,
     expected: Callable[..., Answer],
-    hints: Sequence[str],
-    solution: str,
+    hints: Sequence[str] = (),
+    solution: str = "",
 ) -> Question:
-    """A question whose parts are a function's outputs; `expected` gives the key for one call."""
+    """A question whose parts are a function's outputs; `expected` gives the key for one call.
+
+    >>> from tutor.exercises import Number
+    >>> double = Function("def double(x):\\n    return ...", [[2], [5]])
+    >>> question = function_question("Double", ["Double x."], double, lambda x: Number(2 * x))
+    >>> question.judge(question.capture(lambda x: x + x)).points
+    2
+    """
     parts = {name: expected(*call) for name, call in function.named_calls().items()}
     return Question(title, text, parts, hints, [code(solution)], function)

@@ -1,6 +1,6 @@
 """Exercises for self-study: a lesson's set, and single practice problems."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from secrets import randbelow
 
 from tutor.exercises.blocks import Panel
@@ -34,14 +34,14 @@ class Exercise:
 
     def check(self, answer: object) -> None:
         """Display the verdict on an answer."""
-        verdict = self.question.judge(self.question.capture(answer))
-        Panel(verdict.headline, verdict.lines(), verdict.colour).show()
+        self.question.judge(self.question.capture(answer)).panel().show()
 
     def hint(self) -> None:
         """Display the hints so far, and one more on each call."""
         hints = self.question.hints
-        self._hints_shown = min(self._hints_shown + 1, len(hints))
-        Panel(f"Hint {self._hints_shown} of {len(hints)}", hints[: self._hints_shown]).show()
+        shown = self._hints_shown = min(self._hints_shown + 1, len(hints))
+        title = f"Hint {shown} of {len(hints)}" if hints else "The rubric is this question's hint"
+        Panel(title, hints[:shown]).show()
 
     def solution(self) -> None:
         """Display the worked solution."""
@@ -61,6 +61,9 @@ class Lesson:
 
     def __len__(self) -> int:
         return len(self._builders)
+
+    def __iter__(self) -> Iterator[Exercise]:
+        return (self[number] for number in range(1, len(self) + 1))
 
     def __repr__(self) -> str:
         return f"<{self._name}: exercises 1 to {len(self)}>"

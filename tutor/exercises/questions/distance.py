@@ -28,15 +28,15 @@ VARIANCE = Mistake("variance in place of sd", "The sd is the square root of the 
 NOT_CENTRED = Mistake("mean not subtracted", "Subtract the mean first, and then divide.")
 
 
-def _between(rows: list[list[int]], metric: str) -> float:
+def between(rows: list[list[int]], metric: str) -> float:
     return float(distances(rows, metric).matrix[0, 1])
 
 
-def _two_rows(draw: Draw, width: int) -> list[list[int]]:
+def two_rows(draw: Draw, width: int) -> list[list[int]]:
     """Two units whose differences have both signs, so that every slip shows."""
     return draw.until(
         lambda: [draw.integers(width, 1, 9), draw.integers(width, 1, 9)],
-        lambda rows: np.subtract(*rows).min() < -1 and np.subtract(*rows).max() > 2,
+        lambda rows: np.diff(rows, axis=0).max() > 1 and np.diff(rows, axis=0).min() < -2,
     )
 
 
@@ -69,12 +69,12 @@ def next_step(draw: Draw) -> Question:
 
 
 def three_distances(draw: Draw) -> Question:
-    rows = _two_rows(draw, 3)
+    rows = two_rows(draw, 3)
     table = pd.DataFrame(rows, ["A", "B"], ["clover", "daisy", "sorrel"])
     names = {"squared Euclidean": "sqeuclidean", "Euclidean": "euclidean", "Manhattan": "manhattan"}
     workings = [distances(table, metric).explain("A", "B") for metric in names.values()]
     square, root, blocks = (working.value for working in workings)
-    net = float(np.subtract(*rows).sum())
+    net = sum(rows[0]) - sum(rows[1])
     return Question(
         "Three distances",
         [
@@ -132,12 +132,12 @@ def fill_matrix(draw: Draw) -> Question:
 
 def distance_function(draw: Draw) -> Question:
     def expected(a: list[int], b: list[int]) -> Answer:
-        square = _between([a, b], "sqeuclidean")
+        square = between([a, b], "sqeuclidean")
         return Number(
             square,
             {
                 UNSQUARED: square**0.5,
-                MANHATTAN: _between([a, b], "manhattan"),
+                MANHATTAN: between([a, b], "manhattan"),
                 SQUARE_OF_SUM: (sum(a) - sum(b)) ** 2,
             },
         )
@@ -150,7 +150,7 @@ def distance_function(draw: Draw) -> Question:
             "variable."
         ],
         Function(
-            "def squared_distance(a, b):\n    return ...", [_two_rows(draw, m) for m in (2, 3, 4)]
+            "def squared_distance(a, b):\n    return ...", [two_rows(draw, m) for m in (2, 3, 4)]
         ),
         expected,
         [

@@ -170,7 +170,8 @@ def hartigan_and_kl(draw: Draw) -> Question:
     )
     h = rule(w)
     chosen = next(k for k, value in enumerate(h, 1) if value <= HARTIGAN_LIMIT)
-    kl = krzanowski_lai_of(*np.array(w[1:4], float)[:, None], ks[[2]], 2).item()
+    previous, within, following = np.array(w[1:4], float)[:, None]
+    kl = krzanowski_lai_of(previous, within, following, ks[[2]], 2).item()
     factor = Mistake("n − k + 1 in place of n − k − 1", "Look again at the last factor.")
     largest = Mistake("largest H chosen", "A large H says that one more cluster is worth having.")
     bare = Mistake("factors k^(2/m) left out", "Multiply each W by its k before you subtract.")
@@ -238,8 +239,8 @@ def disagreement(draw: Draw) -> Question:
         "When the indices disagree",
         [
             f"You cluster {draw.integer(60, 90)} vineyards, trying k = 2 to 8. The silhouette "
-            f"chooses 2, Hartigan's rule chooses {draw.integer(4, 5)}, and G1 is still rising at 8. "
-            "How do you choose k, and what do you report? Write three or four sentences."
+            f"chooses 2, Hartigan's rule chooses {draw.integer(4, 5)}, and G1 is still rising at "
+            "8. How do you choose k, and what do you report? Write three or four sentences."
         ],
         Written(
             [

@@ -127,9 +127,7 @@ def nearest_bug(draw: Draw) -> Question:
         ],
         Function(source.format("(leaders - point).sum(axis=1) ** 2"), [call(1), call(2), call(0)]),
         expected,
-        [
-            "A leader lies 3 to the right of the point and 3 below it. What is its entry in `squares`?"
-        ],
+        ["A leader lies 3 to the right of the point and 3 below it. What does `squares` hold?"],
         source.format("((leaders - point) ** 2).sum(axis=1)"),
     )
 
@@ -185,9 +183,7 @@ def many_starts(draw: Draw) -> Question:
             },
         ),
         ["All the runs try to make the same number small. What can 100 tries prove?"],
-        [
-            "Keep the lowest VKO. More starts make it unlikely that a lower one exists, not impossible."
-        ],
+        ["Keep the lowest VKO. More starts make a lower one unlikely, but not impossible."],
     )
 
 

@@ -57,7 +57,7 @@ def _renamed(table: pd.DataFrame, first: tuple[object, ...], names: str) -> pd.D
 
 
 def _pair(d: Distances, value: float) -> list[str]:
-    return d.units[np.argwhere(d.matrix == value)[0]].tolist()
+    return list(d.units[np.argwhere(d.matrix == value)[0]])
 
 
 def first_merge(draw: Draw) -> Question:
@@ -184,7 +184,7 @@ def update_bug(draw: Draw) -> Question:
     def rows() -> list[list[int]]:
         return draw.until(
             lambda: [draw.integers(3, 2, 30), draw.integers(3, 2, 30)],
-            lambda pair: np.subtract(*pair).min() < 0 < np.subtract(*pair).max(),
+            lambda pair: np.diff(pair, axis=0).min() < 0 < np.diff(pair, axis=0).max(),
         )
 
     def expected(first: list[int], second: list[int]) -> Answer:
@@ -272,7 +272,7 @@ def four_updates(draw: Draw) -> Question:
             "At what level does D join, under each linkage?",
             matrix(squared(table)),
         ],
-        {name: Number(*rest) for name, *rest in zip(names, last, slips, strict=True)},
+        {name: Number(key, slip) for name, key, slip in zip(names, last, slips, strict=True)},
         [
             "Each linkage needs two updates. Average and McQuitty agree in the first, and so do "
             "centroid and median. They part in the second, where the sizes are 2 and 1."

@@ -67,7 +67,7 @@ def cost(draw: Draw) -> Question:
 
 
 def _has_one_best(costs: Floats) -> bool:
-    return np.count_nonzero(costs <= tie_bound(costs.min())) == 1
+    return bool(np.count_nonzero(costs <= tie_bound(costs.min())) == 1)
 
 
 def by_hand(draw: Draw) -> Question:

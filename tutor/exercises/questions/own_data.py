@@ -62,7 +62,7 @@ def missing_values(draw: Draw) -> Question:
     return Question(
         "What to do with gaps",
         [
-            f"Your table has {n} farms and 8 variables. One variable, of minor interest, is missing "
+            f"Your table has {n} farms and 8 variables. One of them, a minor one, is missing "
             f"for {gaps} farms; the rest is complete. What is the soundest course?"
         ],
         choice(

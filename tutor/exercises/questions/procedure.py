@@ -158,7 +158,7 @@ def stability(draw: Draw) -> Question:
                 f"The population consists of exactly {stable} natural kinds.": Mistake(
                     "stable taken for real", "Even a shapeless cloud can be cut the same way twice."
                 ),
-                f"With k = {stable}, {means[stable - 2]}% of the units are correctly classified.": Mistake(
+                f"With k = {stable}, {max(means)}% of the units are in their true class.": Mistake(
                     "agreement taken for accuracy", "No true classes were used."
                 ),
             },

@@ -14,6 +14,7 @@ from tutor.tables.notation import joined, number
 from tutor.tables.printout import Arithmetic
 
 SIMILARITY = Mistake("similarity in place of distance", "The distance is 1 minus that.")
+ABSENCES_COUNTED = Mistake("shared absences counted", "Jaccard leaves out what neither unit has.")
 _SCALES = {
     "nominal": ("its values are only names", ["breed of cattle", "soil type", "flower colour"]),
     "ordinal": (
@@ -77,7 +78,8 @@ def three_normalisations(draw: Draw) -> Question:
             Arithmetic(
                 [
                     f"n1: ({value} − {number(x.mean())})/{number(x.std())} = {number(z['n1'])}",
-                    f"n2: ({value} − {values[2]})/({number(MAD_TO_SD)}·{number(mad)}) = {number(z['n2'])}",
+                    f"n2: ({value} − {values[2]})/({number(MAD_TO_SD)}·{number(mad)}) "
+                    f"= {number(z['n2'])}",
                     f"n4: ({value} − {values[0]})/{spread} = {number(z['n4'])}",
                 ]
             ),
@@ -110,7 +112,6 @@ def presence(draw: Draw) -> Question:
     pairs = [(1, 1)] * both + [(1, 0)] * first + [(0, 1)] * second + [(0, 0)] * neither
     table = pd.DataFrame(draw.sample(pairs, len(pairs)), range(1, len(pairs) + 1), ["A", "B"]).T
     jaccard, matching = (distances(table, m).explain("A", "B") for m in ("jaccard", "matching"))
-    counted = Mistake("shared absences counted", "Jaccard leaves d out.")
     dropped = Mistake("shared absences left out", "Simple matching divides by all the species.")
     swapped = Mistake("a and d swapped", "a counts the species present in both ponds.")
     return Question(
@@ -125,7 +126,7 @@ def presence(draw: Draw) -> Question:
             "a": Number(both, {swapped: neither}),
             "d": Number(neither, {swapped: both}),
             "Jaccard": Number(
-                jaccard.value, {SIMILARITY: 1 - jaccard.value, counted: matching.value}
+                jaccard.value, {SIMILARITY: 1 - jaccard.value, ABSENCES_COUNTED: matching.value}
             ),
             "matching": Number(
                 matching.value, {SIMILARITY: 1 - matching.value, dropped: jaccard.value}

@@ -32,7 +32,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _all_stations = cache(datasets.stations)
-_WARD = 'z = tutor.normalize(table, "n1")\ntree = tutor.agglomerate(tutor.distances(z, "sqeuclidean"), "ward")'
+_WARD = """z = tutor.normalize(table, "n1")
+tree = tutor.agglomerate(tutor.distances(z, "sqeuclidean"), "ward")"""
 EARLY = Mistake(
     "standardised before dropping", "Drop the stations first, and standardise the rest."
 )
@@ -85,7 +86,7 @@ def nearest_station(draw: Draw) -> Question:
 def ward_cut(draw: Draw) -> Question:
     table, k = fewer_stations(draw), draw.integer(3, 4)
     z = normalize(table)
-    tree, raw = tree_of(z, "ward"), tree_of(table, "ward")
+    tree = tree_of(z, "ward")
     level = tree.levels[-k]
     return Question(
         "Ward's method on fewer stations",
@@ -95,15 +96,17 @@ def ward_cut(draw: Draw) -> Question:
             loading(table),
         ],
         {
-            "clusters": Clusters(tree.cut(k), {NOT_STANDARDISED: raw.cut(k)}),
+            "clusters": Clusters(
+                tree.cut(k), {NOT_STANDARDISED: lambda: tree_of(table, "ward").cut(k)}
+            ),
             "VKO": Number(
                 level,
                 {
-                    NOT_STANDARDISED: raw.levels[-k],
+                    NOT_STANDARDISED: lambda: tree_of(table, "ward").levels[-k],
                     Mistake("VKO of the raw table", "Compute it on z."): vko(table, tree.cut(k)),
                     INCREASE: tree.steps[-k].increase,
                     POPULATION_SD: level * len(z) / (len(z) - 1),
-                    EARLY: tree_of(_scaled_early(table), "ward").levels[-k],
+                    EARLY: lambda: tree_of(_scaled_early(table), "ward").levels[-k],
                 },
             ),
         },
@@ -166,7 +169,7 @@ def read_profiles(draw: Draw) -> Question:
         [
             "These are the profiles of four clusters of stations. Give the number of the cluster "
             "that is wettest, the one with most snow, and the one with the mildest nights.",
-            Picture(f"Standardised cluster means: {means.round(1).to_dict('index')}", paint=paint),
+            Picture(f"Each cluster's standardised means:\n{means.round(1)}", paint=paint),
         ],
         {
             "wettest": highest("padavine"),
@@ -182,11 +185,17 @@ def best_of_starts(draw: Draw) -> Question:
     table, k = fewer_stations(draw), draw.integer(4, 5)
     z = normalize(table)
     names = sorted(draw.sample(table.index, k))
-    once, best = kmeans(z, k, start=names), kmeans(z, k)
+    once, best = kmeans(z, k, start=names), kmeans(z, k, starts=1000)
     listed = ", ".join(f'"{name}"' for name in names)
     one = Mistake("one start taken for the best", "Leave out start= to run many starts.")
     many = Mistake("start not given", "Pass the names as start= to make this one run.")
-    slips = [(NOT_STANDARDISED, table), (EARLY, _scaled_early(table))]
+
+    def slips(start: str | list[str]) -> dict[Mistake, object]:
+        return {
+            NOT_STANDARDISED: lambda: kmeans(table, k, start=start).vko,
+            EARLY: lambda: kmeans(_scaled_early(table), k, start=start).vko,
+        }
+
     return Question(
         "One start against many",
         [
@@ -195,18 +204,14 @@ def best_of_starts(draw: Draw) -> Question:
             code("\n".join([*loading(table).lines, f"start = [{listed}]"])),
         ],
         {
-            "one start": Number(
-                once.vko,
-                {many: best.vko} | {slip: kmeans(x, k, start=names).vko for slip, x in slips},
-            ),
-            "many starts": Number(
-                best.vko, {one: once.vko} | {slip: kmeans(x, k).vko for slip, x in slips}
-            ),
+            "one start": Number(once.vko, {many: best.vko} | slips(names)),
+            "many starts": Number(best.vko, {one: once.vko} | slips("random")),
         },
         [f"`tutor.kmeans(z, {k}, start=start).vko` is the first of the two."],
         [
             code(
-                f"z = tutor.normalize(table)\ntutor.kmeans(z, {k}, start=start)\ntutor.kmeans(z, {k})"
+                f"z = tutor.normalize(table)\ntutor.kmeans(z, {k}, start=start)\n"
+                f"tutor.kmeans(z, {k}, starts=1000)"
             ),
             once,
             best,
@@ -283,7 +288,7 @@ def why_it_moves(draw: Draw) -> Question:
                 "k-means had not converged.": Mistake(
                     "convergence blamed", "k-means never moves a unit from its nearest centre."
                 ),
-                "It is more like the lone station than like any station in its own cluster.": Mistake(
+                "It is more like the lone station than like any in its own cluster.": Mistake(
                     "similarity blamed", "It can move even if its nearest neighbour stays behind."
                 ),
                 "VKO always falls when the clusters become more equal in size.": Mistake(

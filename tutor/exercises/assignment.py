@@ -1,0 +1,61 @@
+"""A set of homework questions, which each student gets with numbers of their own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tutor.exercises.blocks import Panel
+from tutor.exercises.draw import Draw
+from tutor.exercises.question import Builder, Question
+from tutor.exercises.student_id import as_id, canonical
+from tutor.tables import checks
+from tutor.tables.errors import InputError
+from tutor.tables.printout import Arithmetic
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A short `name`, a `title`, and one function for each question that turns a `Draw` into it.
+
+    >>> from tutor.exercises.questions import ward
+    >>> Assignment("quiz", "A quiz", [ward.by_hand]).question(1, "71230045").title
+    "Ward's method by hand"
+    """
+
+    name: str
+    title: str
+    builders: Sequence[Builder]
+    introduction: str = ""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[\w-]+", self.name):
+            raise InputError(
+                f"The name '{self.name}' becomes a file name; use only letters, digits, - and _."
+            )
+        if not self.builders or not all(map(callable, self.builders)):
+            raise InputError(
+                "An assignment needs a list of functions, one for each question; "
+                "name them without brackets, as in [ward.by_hand]."
+            )
+
+    @property
+    def numbers(self) -> range:
+        return range(1, len(self.builders) + 1)
+
+    def question(self, number: int, student: object) -> Question:
+        """One question with this student's numbers."""
+        number = checks.as_count(number, "The question number", most=len(self.builders))
+        return self.builders[number - 1](Draw(self.name, canonical(as_id(student)), number))
+
+    def questions(self, student: object = "") -> dict[int, Question]:
+        """All the questions by number. Titles, points and rubrics are the same for every ID."""
+        return {number: self.question(number, student) for number in self.numbers}
+
+    def key(self, student: object, *, working: bool = False) -> str:
+        """A student's questions and their answers as text, with the `working` if asked for."""
+        panels = []
+        for number, question in self.questions(student).items():
+            answer = [Arithmetic([f"→ {line}" for line in question.key()])]
+            blocks = [*question.statement(), *(question.solution() if working else answer)]
+            panels.append(Panel(f"Question {number}. {question.title}", blocks))
+        return "\n\n".join([f"{self.title}: the key for {as_id(student)}", *map(repr, panels)])

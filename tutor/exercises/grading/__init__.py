@@ -1,0 +1,1 @@
+"""Grade a class from the answers recorded in its notebooks. No student code is run."""

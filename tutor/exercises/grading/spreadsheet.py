@@ -1,0 +1,28 @@
+"""Read a lecturer's spreadsheets as text, so that IDs keep their leading zeros."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from tutor.exercises.student_id import as_id, canonical
+from tutor.tables.errors import InputError
+from tutor.tables.sheets import load_sheet
+
+
+def read_cells(path: Path) -> list[list[str]]:
+    """The rows of a CSV file or a workbook."""
+    sheet = load_sheet(path, None, None, None, None)
+    return [[sheet.text(cell).strip() for cell in row] for row in sheet.cells]
+
+
+def read_class_list(path: Path, submitted: Collection[str]) -> dict[str, str]:
+    """Each enrolled ID under its canonical form, from the column with most of the `submitted`."""
+    known = set(map(canonical, submitted))
+    columns = [
+        [student for cell in column if (student := as_id(cell[:80]))]
+        for column in zip(*read_cells(path), strict=True)
+    ]
+    students = max(columns, key=lambda column: len(known & set(map(canonical, column))))
+    if known and not known & set(map(canonical, students)):
+        raise InputError(f"'{path}' holds none of the submitted IDs; give this class's list.")
+    has_heading = canonical(students[0]) not in known and not any(map(str.isdigit, students[0]))
+    return {canonical(student): student for student in students[has_heading:]}

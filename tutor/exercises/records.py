@@ -1,0 +1,68 @@
+"""The form in which answers are saved: JSON in a cell's output, beside the visible receipt."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from tutor.exercises.plain import Plain, is_blank, plain
+from tutor.exercises.student_id import as_id
+from tutor.tables.errors import InputError
+
+MIME_TYPE = "application/vnd.cluster-tutor.answers+json"
+FORMAT = 1
+# The record that the first cell leaves has this in place of a question's number.
+OPENING = 0
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a student gave for one question, and when. It never holds a score."""
+
+    assignment: str
+    student: str
+    question: int
+    answer: Plain = None
+    time: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+def attachment(records: Iterable[Record]) -> dict[str, object]:
+    """Records as an entry of a cell's output."""
+    saved = [vars(record) | {"time": record.time.isoformat()} for record in records]
+    return {MIME_TYPE: {"format": FORMAT, "records": saved}}
+
+
+def latest(records: Iterable[Record]) -> dict[int, Record]:
+    """The record that counts for each question: the latest, but never a blank over an answer."""
+    in_order = sorted(records, key=lambda record: (not is_blank(record.answer), record.time))
+    return {record.question: record for record in in_order}
+
+
+def _restored(saved: Any) -> Record:
+    time = datetime.fromisoformat(saved["time"]).astimezone(UTC)
+    name, student = str(saved["assignment"])[:80], as_id(saved["student"])
+    return Record(name, student, int(saved["question"]), plain(saved["answer"]), time)
+
+
+def _outputs(content: bytes) -> list[Any]:
+    try:
+        cells = json.loads(content)["cells"]
+        bundles = [out.get("data", {}) for cell in cells for out in cell.get("outputs") or []]
+        return [bundle[MIME_TYPE] for bundle in bundles if MIME_TYPE in bundle]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError("Not a notebook, or a damaged one; ask for the .ipynb file.") from error
+
+
+def read_records(content: bytes) -> tuple[list[Record], list[str]]:
+    """The records in a saved notebook, and what is wrong with any that cannot be read."""
+    records, problems = [], set()
+    for output in _outputs(content):
+        try:
+            if output["format"] > FORMAT:
+                problems.add("Holds answers saved by a later release; update this course.")
+            else:
+                records += [_restored(saved) for saved in output["records"]]
+        except (ValueError, LookupError, TypeError, OverflowError, OSError):
+            problems.add("Holds a damaged record of an answer; open the notebook.")
+    return records, sorted(problems)

@@ -1,0 +1,98 @@
+"""How an answer fared, part by part, and how to say so."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tutor.exercises.answers import Finding, Status
+from tutor.exercises.blocks import BLUE, GREEN, GREY, ORANGE, Panel
+from tutor.exercises.plain import Plain, failure_in, written
+from tutor.tables.notation import counted
+from tutor.tables.printout import Block, Sentence
+
+_HEADLINES: dict[Status, tuple[str, str]] = {
+    "right": ("Right", GREEN),
+    "wrong": ("Not right yet", ORANGE),
+    "unreadable": ("This answer cannot be read", ORANGE),
+    "blank": ("Not answered yet", GREY),
+    "written": ("Written", BLUE),
+}
+FUNCTION_POINTS = 2
+_MARKS = {"right": "✓ ", "wrong": "✗ ", "unreadable": "✗ "}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The finding on each part of an answer, beside what was given for it."""
+
+    findings: Mapping[str, Finding]
+    given: Mapping[str, Plain]
+    of_function: bool = False
+
+    @property
+    def status(self) -> Status:
+        """The gravest of the findings."""
+        found = {finding.status for finding in self.findings.values()}
+        order: list[Status] = ["wrong", "unreadable", "blank", "written", "right"]
+        return next(status for status in order if status in found)
+
+    @property
+    def is_blank(self) -> bool:
+        return all(finding.status == "blank" for finding in self.findings.values())
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every part is filled in and can be read."""
+        return not {"blank", "unreadable"} & {finding.status for finding in self.findings.values()}
+
+    @property
+    def points(self) -> int:
+        """One for each right part. A function earns its points only if every call is right."""
+        right = [finding.status == "right" for finding in self.findings.values()]
+        return FUNCTION_POINTS * all(right) if self.of_function else sum(right)
+
+    @property
+    def mistakes(self) -> list[str]:
+        """The names of the usual mistakes that were made, each once."""
+        return sorted({finding.mistake for finding in self.findings.values()} - {""})
+
+    def panel(self) -> Panel:
+        """The verdict as a student sees it."""
+        headline, colour = _HEADLINES[self.status]
+        partly = self.points and self.status != "right"
+        return Panel("Partly right" if partly else headline, self._lines(), colour)
+
+    def _label(self, name: str) -> str:
+        finding, value = self.findings[name], self.given[name]
+        as_typed = (
+            written(value) if finding.status == "unreadable" and not failure_in(value) else ""
+        )
+        return " = ".join(filter(None, [name, finding.read_as or as_typed]))
+
+    def _lines(self) -> list[Block]:
+        """One line for each part; for a function, only the first call that goes wrong."""
+        if self.is_blank:
+            return []
+        shown = list(self.findings.items())
+        if self.of_function:
+            shown = [part for part in shown if part[1].status != "right"][:1]
+        lines: list[Block] = []
+        named = set()
+        for name, (status, message, mistake, _) in shown:
+            remark = "The same mistake." if status == "wrong" and mistake in named else message
+            named |= {mistake} - {""}
+            lines.append(
+                Sentence(
+                    _MARKS.get(status, "") + " — ".join(filter(None, [self._label(name), remark]))
+                )
+            )
+        return lines or [Sentence(f"✓ All {len(self.findings)} trial calls give the right result.")]
+
+    def read_back(self) -> list[str]:
+        """How each part was understood, without a sign of whether it is right."""
+        lines = []
+        for name, (status, message, _, _) in self.findings.items():
+            if status == "written":
+                message = counted(len(self.given[name].split()), "word")
+            remark = "" if status in ("right", "wrong") else message
+            lines.append(" — ".join(filter(None, [self._label(name), remark])))
+        return lines
