@@ -131,7 +131,7 @@ def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) ->
     # A letter reads best above its point, and a word to the right of it.
     usual = np.where(half[:, :1] < names.size, heading[:, 1], heading[:, 0])
     oblique = 3 * np.abs(heading[:, 0] * heading[:, 1]) - usual / 2
-    fixed = reach + oblique + 24 * (unclear & (reach == 0)) + _CLASH * (covers | outside)
+    fixed = reach + oblique + 70 * unclear + _CLASH * (covers | outside)
 
     chosen, settled = np.zeros(n, dtype=np.intp), np.zeros(n, dtype=bool)
     crowded_first = np.argsort(-(fixed[:, : 3 * len(_ANGLES)] >= _CLASH).sum(axis=1), kind="stable")

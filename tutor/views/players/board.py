@@ -21,10 +21,10 @@ class Hand(NamedTuple):
 
     @property
     def pitch(self) -> float:
-        return 1.42 * self.size
+        return 1.34 * self.size
 
 
-_HANDS = [Hand(15.5, 28), Hand(13, 22), Hand(12, 15), Hand(11, 10), Hand(10, 8)]
+_HANDS = [Hand(15.5, 28), Hand(14, 28), Hand(13, 22), Hand(12, 15), Hand(11.3, 11), Hand(10, 8)]
 
 
 @dataclass
@@ -59,8 +59,9 @@ class _Table:
             max(width_of(word, hand.size) for word in column) + 0.7 * hand.size
             for column in (self.names, *self.columns)
         ]
-        self.edges = np.cumsum(widths)
-        self.width = float(self.edges[-1])
+        self.width = sum(widths)
+        air = np.clip((room - self.width) / len(widths) - 0.01, 0, hand.size)
+        self.edges = np.cumsum(widths + air)
 
     def __len__(self) -> int:
         return len(self.names)

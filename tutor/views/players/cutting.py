@@ -26,9 +26,9 @@ class Cutting(Show):
         colors, dendrogram = lineage(tree, _PAPERS_K, n), Dendrogram(tree)
         left, country = (
             Panel("tree", Box(0, 0, 460, HEIGHT)),
-            Panel("map", Box(475, 150, 1000, HEIGHT)),
+            Panel("map", Box(475, 146, 1000, HEIGHT)),
         )
-        profiles, vkos = Panel("profiles", Box(475, 0, 1000, 160)), [*tree.levels[::-1], 0.0]
+        profiles, vkos = Panel("profiles", Box(475, 0, 1000, 146)), [*tree.levels[::-1], 0.0]
 
         def frame(k: int) -> Frame:
             legend = numbered(colors[k])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutor.methods.distance_matrix import distances
+from tutor.methods.labels import cluster_means
 from tutor.methods.linkages import linkages_for
 from tutor.methods.merge_step import Merge
 from tutor.methods.tree import agglomerate
@@ -20,12 +21,12 @@ from tutor.views.players.panel import Box, Panel, Placed
 from tutor.views.players.player import Player
 from tutor.views.players.viewpoint import Viewpoint, as_playable
 from tutor.views.projection import coordinates
-from tutor.views.scene import Mark, Points, Scene
+from tutor.views.scene import Lines, Mark, Points, Scene
 from tutor.views.scenes.curves import highlight
 from tutor.views.scenes.trees import Dendrogram, lineage, tree_name
-from tutor.views.scenes.units import MOST_NAMED, Scatter, means_by_color, spokes
+from tutor.views.scenes.units import MOST_NAMED, Scatter, spokes
 
-_BOARD_TOP = 150
+_BOARD_TOP = 154
 _SCATTER, _TREE = Box(0, _BOARD_TOP + 4, 530, HEIGHT), Box(545, _BOARD_TOP + 4, 1000, HEIGHT)
 Boards = dict[str, tuple[Box, list[Block]]]
 
@@ -37,13 +38,15 @@ def _board(left: float, right: float) -> Box:
 class Merging(Show):
     """A scatter and a growing dendrogram, over the matrix that shrinks."""
 
-    action, heading = "Merge the closest pair", "Units and their clusters"
+    action, heading = "Merge the closest pair", "Units and their cluster means"
 
     def __init__(self, table: TableLike, linkage: str, metric: str, variables: object) -> None:
         frame = as_playable(table)
         self.d = distances(frame, metric)
         self.viewpoint = Viewpoint(coordinates(frame, self.d), variables)
         self.tree = agglomerate(self.d, linkage)
+        # How many clusters of the matrix the board has room for.
+        self.most = 5 if max(len(str(unit)) for unit in frame.index) <= 4 else 4
 
     def controls(self) -> list[Control]:
         names = linkages_for(self.d.metric)
@@ -67,7 +70,7 @@ class Merging(Show):
 
         def frame(made: int) -> Frame:
             merge = tree.steps[made - 1] if made else None
-            marks: list[Placed] = left.show(self._units(scatter, merge, colors[n - made]))
+            marks: list[Placed] = left.show(self._units(scatter, made, colors[n - made]))
             marks += right.show(dendrogram.growing(made, colors[n - made]))
             boards = self.working(merge) if merge else self.opening(tree.steps[0])
             for key, (box, blocks) in boards.items():
@@ -79,19 +82,32 @@ class Merging(Show):
         controls = [*self.controls(), *self.viewpoint.controls()]
         return film_of_run(tree_name(tree), kept, frame, controls)
 
-    def _units(self, scatter: Scatter, merge: Merge | None, colors: Ints) -> Scene:
+    def _units(self, scatter: Scatter, made: int, colors: Ints) -> Scene:
         n, xy = len(colors), scatter.xy
-        codes = self.tree.codes(n - merge.index - 1) if merge else np.arange(n)
-        means = means_by_color(xy, codes)[0][codes]
-        marks: list[Mark] = [spokes(xy, means, np.where(colors == GREY, HIDDEN, colors))]
-        if merge and n <= MOST_NAMED:
-            newest = highlight(xy[codes == merge.places[0]])
-            marks.insert(0, replace(newest, key=f"merged {merge.index}", opacity=0.4))
+        codes, joined = self.tree.codes(n - made), np.where(colors == GREY, HIDDEN, colors)
+        marks: list[Mark] = []
+        if made and n <= MOST_NAMED:
+            newest = highlight(xy[codes == codes[self.tree.pairs[made - 1, 0]]])
+            marks.append(replace(newest, key=f"merged {made}", opacity=0.4))
+        if self.tree.linkage in ("single", "complete"):
+            heading = "Units and their clusters"
+            if made and n <= MOST_NAMED:
+                marks.append(Lines(f"link {made}", xy[self._deciding_pair(made)][None], width=2.5))
+                heading = "The line joins the two units that set the level"
+            return scatter.scene(colors, [], marks, title=heading)
+        means = cluster_means(xy, codes)[codes]
+        marks.append(spokes(xy, means, joined))
         if n <= MOST_NAMED:
             # One cross for each unit, so that two crosses glide into one as their clusters merge.
-            crosses = np.where(colors == GREY, HIDDEN, colors)
-            marks.append(Points("means", means, crosses, radius=4.5, shape=PLUS))
+            marks.append(Points("means", means, joined, radius=4.5, shape=PLUS))
         return scatter.scene(colors, [], marks, title=self.heading)
+
+    def _deciding_pair(self, made: int) -> Ints:
+        """The units, one from each merging cluster, whose distance is the level of the merge."""
+        merge = self.tree.steps[made - 1]
+        first, second = (np.flatnonzero(merge.codes == place) for place in merge.places)
+        i, j = np.argwhere(self.d.matrix[np.ix_(first, second)] == merge.level)[0]
+        return np.array([first[i], second[j]])
 
     def _entries(self) -> str:
         if self.tree.linkage == "ward":
@@ -101,20 +117,20 @@ class Merging(Show):
 
     def _matrix_heading(self, merge: Merge) -> Sentence:
         k = len(merge.matrix)
-        return Sentence(self._entries() + f", 5 of {k} clusters" * (k > 5))
+        return Sentence(self._entries() + f", {self.most} of {k} clusters" * (k > self.most))
 
     def opening(self, first: Merge) -> Boards:
         """What stands on the board before any merge."""
         blocks: list[Block] = [
             self._matrix_heading(first),
-            replace(first.grid_before(5), marked=()),
+            replace(first.grid_before(self.most), marked=()),
         ]
         question: list[Block] = [Sentence("Which two clusters are the closest?")]
         return {"matrix 0": (_board(4, 350), blocks), "question": (_board(370, 1000), question)}
 
     def working(self, merge: Merge) -> Boards:
         """What stands on the board after a merge. A matrix keeps its key, so it glides across."""
-        before: list[Block] = [self._matrix_heading(merge), merge.grid_before(5)]
+        before: list[Block] = [self._matrix_heading(merge), merge.grid_before(self.most)]
         boards = {f"matrix {merge.index}": (_board(4, 350), before)}
         if len(merge.matrix) == 2:
             done: list[Block] = [Sentence("All units are now in one cluster.")]
@@ -126,11 +142,11 @@ class Merging(Show):
         return boards | {
             f"updates {merge.index}": (
                 _board(366, 690),
-                [Sentence(how), Arithmetic(merge.updates(5))],
+                [Sentence(how), Arithmetic(merge.updates(self.most))],
             ),
             f"matrix {merge.index + 1}": (
                 _board(706, 1000),
-                [Sentence("The new matrix"), merge.grid_after(5)],
+                [Sentence("The new matrix"), merge.grid_after(self.most)],
             ),
         }
 
@@ -138,7 +154,7 @@ class Merging(Show):
 class WardMerging(Merging):
     """The same pictures, over the candidate merges and the VKO of the chosen one."""
 
-    action, heading = "Make the cheapest merge", "Deviations from the cluster means (+)"
+    action, heading = "Make the cheapest merge", "Deviations from the cluster means"
 
     def controls(self) -> list[Control]:
         return []

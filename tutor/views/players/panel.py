@@ -78,7 +78,7 @@ def _ticks(axis: Axis, length: float, horizontal: bool) -> Ticks:
     if axis.names is not None:
         names = [shortened(name, _LONGEST_NAME) for name in axis.names]
         return category_ticks(names, length, horizontal)
-    bins = max(3, int(length // (70 if horizontal else 36)))
+    bins = max(3, int(length // (55 if horizontal else 26)))
     values = np.asarray(locator(axis, bins).tick_values(axis.low, axis.high))
     values[np.abs(values) < 1e-9 * (axis.high - axis.low)] = 0
     at = values[(axis.low <= values) & (values <= axis.high)].tolist()
@@ -87,6 +87,11 @@ def _ticks(axis: Axis, length: float, horizontal: bool) -> Ticks:
 
 def _widest(ticks: Ticks) -> float:
     return max((width_of(word, ticks.size) for word in ticks.words), default=0)
+
+
+def _fitted(key: str, xy: Floats, label: str, room: float, angle: float = 0) -> Texts:
+    size = float(np.clip(room / (width_of(label, 1) or 1), 10.5, SMALL))
+    return Texts(key, xy, words=[shortened(label, int(room / 5.2))], size=size, angle=angle)
 
 
 class Panel:
@@ -126,8 +131,9 @@ class Panel:
         across = _ticks(x, width - left - 8, True)
         slant = np.radians(across.angle)
         below = _widest(across) * np.sin(slant) + 18 * bool(across.words) + _LABEL * bool(x.label)
-        if across.angle:
-            left = max(left, width_of(across.words[0], across.size) * np.cos(slant) - 12)
+        for at, word in zip(across.at, across.words, strict=True) if across.angle else ():
+            start = (at - x.low) / (x.high - x.low) * (width - 100)
+            left = max(left, width_of(word, across.size) * np.cos(slant) - start + 4)
         outer = self.box
         box = Box(
             outer.left + left, outer.bottom + below + 2, outer.right - 8, outer.top - _HEADING
@@ -158,8 +164,10 @@ class Panel:
                 shift=(0, -7 if across.angle else -11),
                 align="right" if across.angle else "center",
             ),
-            Texts("x label", places(middle[0], self.box.bottom + 10), words=[scene.x.label]),
-            Texts("y label", places(self.box.left + 8, middle[1]), words=[scene.y.label], angle=90),
+            _fitted("x label", places(middle[0], self.box.bottom + 10), scene.x.label, box.size[0]),
+            _fitted(
+                "y label", places(self.box.left + 8, middle[1]), scene.y.label, box.size[1], 90
+            ),
         ]
         if scene.x.names is None:
             marks.insert(

@@ -103,9 +103,8 @@ class Leaders(_Descent):
             under += [
                 replace(spokes(scatter.xy, ends, colors), opacity=0.35),
                 replace(changed, key=f"changed {index}", radius=2 * unit_radius(len(colors))),
-                Lines("trails", trails, width=1.8),
             ]
-            marks = center_marks(centers, clusters, self.draggable)
+            marks = [Lines("trails", trails), center_marks(centers, clusters, self.draggable)]
             units = scatter.scene(colors, numbered(clusters), under, marks, self.heading)
             blocks = _captioned(step, "The best move:" if len(step.moved) else "The leaders:")
             page = self.page(units, progress_scene(vkos, index, "VKO"), blocks, index)
@@ -198,7 +197,7 @@ class Swapping(_Descent):
             codes, own = step.codes, final[: len(step.rows)]
             centers = center_marks(xy[step.rows], own)
             lines = spokes(xy, centers.xy[codes], own[codes])
-            units = scatter.scene(own[codes], numbered(own), [lines], centers, heading)
+            units = scatter.scene(own[codes], numbered(own), [lines], [centers], heading)
             page = self.page(units, curve, list(map(_with_short_headings, step.working())), index)
             return page._replace(sentence=step.sentence, action=actions[step.action])
 

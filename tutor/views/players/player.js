@@ -7,10 +7,10 @@ const PATIENCE_MS = 2000;
 // More things than this cannot be redrawn in every frame of a glide.
 const MOST_GLIDING = 500;
 const ICONS = {
-  back: "M11 2 3 8l8 6z",
-  play: "M2 2l6 6-6 6zM8 2l6 6-6 6z",
+  back: "M11 1 4 8l7 7 1.6-1.6L7.2 8l5.4-5.4z",
+  play: "M3 1.5l11 6.5-11 6.5z",
   pause: "M3 2h4v12H3zM9 2h4v12H9z",
-  next: "M5 2l8 6-8 6z",
+  next: "M5 1l7 7-7 7-1.6-1.6L8.8 8 3.4 2.6z",
   full: "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z",
 };
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import traitlets
 from anywidget import AnyWidget
+from IPython.display import DisplayHandle, display
 from ipywidgets import DOMWidget
 
 from tutor.tables import checks
@@ -40,6 +41,7 @@ class Player(AnyWidget):
 
     def __init__(self, show: Show, step: int = 0) -> None:
         self._show, self._film = show, show.film()
+        self._spare: DisplayHandle | None = None
         # Without a width, a player would collapse in an HBox.
         super().__init__(_encoded=encode(self._film), step=step, layout={"width": "100%"})
         self.on_msg(self._answer)
@@ -64,6 +66,8 @@ class Player(AnyWidget):
         self._film = self._show.film()
         with self.hold_sync():
             self._encoded, self.step = encode(self._film), step
+        if self._spare:
+            self._spare.update(standalone.spare(self._encoded, self.step), raw=True)
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         """Every request gets a reply, because the browser waits for it before it sends the next."""
@@ -121,7 +125,9 @@ class Player(AnyWidget):
 
     def display_for(self, widget: DOMWidget) -> None:
         """Show a widget, which gives way to this player when the notebook is reopened."""
-        standalone.display_with_spare(self.bundle_for(widget), self._encoded, self.step)
+        display(self.bundle_for(widget), raw=True)
+        self._spare = DisplayHandle() if self._spare is None else self._spare
+        self._spare.display(standalone.spare(self._encoded, self.step), raw=True)
 
     def _repr_mimebundle_(self, **_options: Any) -> Any:
         return self.bundle_for(self)

@@ -4,10 +4,7 @@ import gzip
 from base64 import b64encode
 from html import escape
 from importlib.resources import files
-from typing import Any
 from zlib import crc32
-
-from IPython.display import display
 
 MODULE = (files(__package__) / "player.js").read_text(encoding="utf-8")
 STYLE = (files(__package__) / "player.css").read_text(encoding="utf-8")
@@ -46,10 +43,9 @@ def pictures(film: str, step: int, png: bytes, description: str) -> dict[str, st
     return {"text/html": html(film, step, poster), "image/png": encoded, "text/plain": description}
 
 
-def display_with_spare(bundle: dict[str, Any], film: str, step: int) -> None:
-    """Show a widget, followed by a hidden copy that takes its place once its kernel is gone.
+def spare(film: str, step: int) -> dict[str, str]:
+    """A hidden output that takes the place of the widget before it, once the kernel is gone.
 
     JupyterLab prefers a bundle's widget even when it can only say "model not found".
     """
-    display(bundle, raw=True)  # type: ignore[no-untyped-call]
-    display({"text/html": html(film, step, spare=True), "text/plain": ""}, raw=True)  # type: ignore[no-untyped-call]
+    return {"text/html": html(film, step, spare=True), "text/plain": ""}

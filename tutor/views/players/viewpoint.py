@@ -31,6 +31,11 @@ class Viewpoint:
         names = [] if variables is None else checks.as_list(variables)
         self._chosen = [checks.position_of(name, table.columns) for name in names]
 
+    @property
+    def variables(self) -> list[object] | None:
+        """The chosen variables, if there are any."""
+        return self.table.columns[self._chosen].tolist() or None
+
     def controls(self) -> list[Control]:
         """The menus; a table of two variables needs none."""
         if self.table.shape[1] <= 2:
@@ -47,4 +52,4 @@ class Viewpoint:
             self._chosen = [y if option == x else x, option]
         else:
             self._chosen = [option - 1, x if option - 1 == y else y] if option else []
-        self.plane = plane_of(self.table, list(self.table.columns[self._chosen]) or None)
+        self.plane = plane_of(self.table, self.variables)

@@ -16,10 +16,10 @@ from tutor.tables.errors import InputError
 from tutor.tables.notation import number
 from tutor.tables.types import LabelsLike
 from tutor.views.drawing import PT, draw
-from tutor.views.palette import GREY, INK, colored
+from tutor.views.palette import GREY, colored
 from tutor.views.plots.figures import axes_for, show
-from tutor.views.scene import FONT, Areas, Axis, Mark, Points, Scene, Texts, boxes, places, rule
-from tutor.views.scenes.curves import by_k_scene, curve
+from tutor.views.scene import FONT, Areas, Axis, Mark, Scene, Texts, boxes, places, rule
+from tutor.views.scenes.curves import by_k_scene, curve, silhouette_scene
 
 _MOST_NAMED = 40
 
@@ -33,30 +33,9 @@ def silhouette(
     >>> plot.silhouette(distances([0, 2, 10]), [1, 1, 2]).get_title()
     'Mean silhouette 0.517'
     """
-    widths = silhouette_widths(d, labels).to_numpy()
-    (colors, legend), n = colored(labels, d.units), len(widths)
-    rows, named = np.lexsort((widths, -colors)), n <= _MOST_NAMED
-    widths, colors, heights = widths[rows], colors[rows], np.arange(n)
-    marks: list[Mark] = []
-    if named:
-        bars = boxes(0, widths, heights - 0.4, heights + 0.4)
-        marks += [
-            Areas("widths", bars, colors, opacity=0.55),
-            Points("ends", places(widths, heights), colors),
-        ]
-    else:
-        # One outline for each cluster: thousands of thin bars would show seams.
-        for color in np.unique(colors).tolist():
-            own = heights[colors == color]
-            edge = places(
-                np.r_[0, widths[own].repeat(2), 0], np.r_[own, own[-1] + 1].repeat(2) - 0.5
-            )
-            marks.append(Areas("widths", edge[None], color))
-    marks.append(rule("mean", widths.mean(), [-0.5, n - 0.5], INK))
-    x = Axis(min(0, widths.min()) - 0.04, 1.02, "silhouette width")
-    y = Axis.of(list(d.units[rows])) if named else Axis(-0.5, n - 0.5, "units", hidden=True)
-    scene = Scene(x, y, marks, f"Mean silhouette {number(widths.mean(), 3)}", legend)
-    return show(scene, ax, title, (7.0, max(3.2, 1.2 + 0.21 * n) if named else 4.8))
+    widths = silhouette_widths(d, labels)
+    scene, n = silhouette_scene(widths, *colored(labels, d.units), _MOST_NAMED), len(widths)
+    return show(scene, ax, title, (7.0, max(3.2, 1.2 + 0.21 * n) if n <= _MOST_NAMED else 4.8))
 
 
 def index_scene(choice: ChoiceOfK, name: str) -> Scene:

@@ -93,7 +93,7 @@ def scatter(
     view = Scatter(plane, xy, gap=13 if len(xy) else 8, equal=equal)
     means, _, codes = means_by_color(plane.xy, colors)
     under = [spokes(plane.xy, means[codes], colors)] if deviations else []
-    scene = view.scene(colors, legend, under, center_marks(xy, center_colors))
+    scene = view.scene(colors, legend, under, [center_marks(xy, center_colors)])
     height = 2.2 if scene.y.hidden else 3.8 if len(numbers) <= 10 else 5.0
     return show(scene, ax, title, (6.5 if len(numbers) <= 10 else 8.0, height))
 

@@ -81,14 +81,13 @@ class Scatter:
         colors: Ints,
         legend: Legend,
         under: Sequence[Mark] = (),
-        centers: Points | None = None,
+        centers: Sequence[Mark] = (),
         title: str = "",
     ) -> Scene:
         """The units in these colours, over other marks."""
-        marks: list[Mark] = [self.points(colors)]
-        if centers is not None:
-            # A centre must neither hide one of a few units nor drown among many.
-            marks.insert(0 if self._names else 1, centers)
+        # A centre must neither hide one of a few units nor drown among many.
+        units = self.points(colors)
+        marks = [*centers, units] if self._names else [units, *centers]
         return Scene(self.x, self.y, [*under, *marks, *self._names], title, legend, self.aspect)
 
 
