@@ -22,6 +22,8 @@ TASKS = {
     "lint": ("[test,lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
     "benchmark": ("[test]", [["tests.benchmarks"]]),
 }
+# The `tutor` commands that need more than the course does.
+EXTRAS = {"export": "[site]"}
 
 
 def run(arguments: list[str], folder: Path | None = None) -> None:
@@ -53,7 +55,7 @@ def main(arguments: list[str]) -> None:
     if not arguments or arguments[0].startswith("-"):
         arguments = ["start", *arguments]
     if arguments[0] not in TASKS:
-        install("")
+        install(EXTRAS.get(arguments[0], ""))
         run(["tutor", *arguments])
         return
     extras, commands = TASKS[arguments[0]]

@@ -1,0 +1,1 @@
+"""The offline site and the slide decks, made from the lessons."""
