@@ -256,10 +256,15 @@ def nearest_farm(draw: Draw) -> Question:
         "Which farm is nearest?",
         [
             "Which farm is nearest to farm A by squared Euclidean distance: on the raw values, "
-            "and after both variables are standardised? Income is in euros.",
-            wide(table),
+            "and after both variables are standardised? Income is in euros. Copy these lines "
+            "into a new cell to begin.",
             code(
-                f"farms = pd.DataFrame(\n    {table.to_dict('list')},\n    index=list('ABCDE'),\n)"
+                "\n".join(
+                    [
+                        *(f"{name} = {column.tolist()}" for name, column in table.items()),
+                        'farms = pd.DataFrame({"cows": cows, "income": income}, index=list("ABCDE"))',
+                    ]
+                )
             ),
         ],
         {

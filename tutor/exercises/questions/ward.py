@@ -157,6 +157,7 @@ def vko_function(draw: Draw) -> Question:
         x = np.array(rows, float)
         axis = Mistake("one mean for the whole table", "Each column has its own mean: axis=0.")
         _, slips = _vko_and_slips(x, np.zeros(len(x), dtype=np.intp))
+        del slips[GRAND_MEAN]  # With one cluster, that is the right mean.
         return Number(
             vko(pd.DataFrame(x), [1] * len(x)),
             {axis: ((x - x.mean()) ** 2).sum()} | {m: parts.sum() for m, parts in slips.items()},

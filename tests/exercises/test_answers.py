@@ -1,0 +1,101 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tutor.exercises import Choice, Clusters, Mistake, Names, Number, Numbers, Written
+from tutor.exercises.plain import plain
+
+PARTITION = Clusters(pd.Series([1, 1, 2, 2, 3], list("ABCDE")))
+STATIONS = ["Kočevje", "Bilje pri Novi Gorici", "Bovec"]
+
+
+def status(answer, value):
+    return answer.judge(plain(value)).status
+
+
+@pytest.mark.parametrize(
+    "value",
+    [7 / 3, 2.33, 2.3, "2,33", (2, 33), " 7/3 ", [2.333], np.float32(7 / 3), pd.Series([2.33])],
+)
+def test_a_number_may_be_rounded_or_have_a_decimal_comma(value):
+    assert status(Number(7 / 3), value) == "right"
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [(7 / 3, 2), (7 / 3, 2.4), (0.26, 0.3), (19, 19.4), (500, 501)]
+)
+def test_a_rough_or_near_number_is_wrong(key, value):
+    assert status(Number(key), value) == "wrong"
+
+
+def test_a_half_may_be_rounded_either_way():
+    assert [status(Number(0.125), value) for value in (0.12, 0.13)] == ["right", "right"]
+
+
+@pytest.mark.parametrize(
+    "value", ["two", "1/0", float("nan"), float("inf"), [1, 2, 3], len, 10**400]
+)
+def test_what_is_no_number_is_unreadable(value):
+    assert status(Number(2), value) == "unreadable"
+
+
+@pytest.mark.parametrize("value", [[1, 2.5], (1, "2,5"), "1; 2,5", "1, 2.5", np.array([1, 2.5])])
+def test_a_list_of_numbers_in_any_form(value):
+    assert status(Numbers([1, 2.5]), value) == "right"
+
+
+def test_numbers_in_another_order_are_told_so():
+    assert "order" in Numbers([1, 2.5]).judge([2.5, 1]).message
+
+
+@pytest.mark.parametrize("value", ["AB", "b a", "A, B", "A and B", ["B", "A"], {"a", "b"}, "[A,B]"])
+def test_a_pair_in_any_form(value):
+    assert status(Names(["A", "B"], among="ABCD"), value) == "right"
+
+
+def test_names_need_no_accents_and_may_be_shortened():
+    assert status(Names(STATIONS[:2], among=STATIONS), "kocevje, Bilje") == "right"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        ["AB", "CD", "E"],
+        ["E", "dc", "BA"],
+        [["A", "B"], ["C", "D"], ["E"]],
+        "AB|CD|E",
+        "AB, CD, E",
+        "{A, B} {C, D} {E}",
+        [7, 7, 0, 0, 2],
+        "1 1 2 2 3",
+        ["x", "x", "y", "y", "z"],
+        pd.Series([3, 1, 1, 2, 2], list("EDCBA")),
+        {1: ["A", "B"], 2: ["C", "D"], 3: ["E"]},
+    ],
+)
+def test_clusters_under_any_numbers_and_in_any_order(value):
+    assert status(PARTITION, value) == "right"
+
+
+@pytest.mark.parametrize("value", [["AB", "CD"], ["AB", "BCD", "E"], [1, 1, 2], 3])
+def test_clusters_must_hold_each_unit_once(value):
+    assert status(PARTITION, value) == "unreadable"
+
+
+def test_either_side_of_a_tie_is_right():
+    tie = Names("AB", among="ABC", also=["BC"])
+    assert [status(tie, pair) for pair in ("AB", "BC", "AC")] == ["right", "right", "wrong"]
+
+
+@pytest.mark.parametrize("value", ["b", "B)", "(b)", "Ratio"])
+def test_a_choice_by_letter_or_words(value):
+    assert status(Choice("ratio", options=["nominal", "ratio"]), value) == "right"
+
+
+def test_a_mistake_that_gives_the_right_answer_is_no_mistake():
+    assert status(Number(1, {Mistake("unsquared", "Square it."): 1}), 1) == "right"
+
+
+@pytest.mark.parametrize("value", [..., None, "", "\n...\n", [..., ...]])
+def test_blanks(value):
+    assert status(Number(1), value) == status(Written(["Explains."]), value) == "blank"

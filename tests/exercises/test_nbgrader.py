@@ -1,0 +1,70 @@
+import csv
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from tests.exercises.filled_in import right_answer
+from tutor.exercises.course import HOMEWORK
+
+pytest.importorskip("nbgrader")
+
+
+def nbgrader(course, *arguments):
+    command = [sys.executable, "-m", "nbgrader", *arguments]
+    done = subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stderr
+
+
+def hand_in(course, folder, typed_id):
+    """Right answers for `typed_id`, but one wrong part, one blank, and one test cell deleted."""
+    notebook = nbformat.read(course / "release" / "week1" / "week1.ipynb", 4)
+    cells = {cell.id: cell for cell in notebook.cells}
+    cells["student"].source = cells["student"].source.replace('""', f'"{typed_id}"')
+    answers = {n: right_answer(q) for n, q in HOMEWORK["week1"].questions(typed_id).items()}
+    answers[1]["Manhattan"] = 0
+    for number in (1, 2, 4, 6):
+        cells[f"answer-{number}"].source = f"hw.check({number}, {answers[number]!r})"
+    cells["answer-3"].source = cells["answer-3"].source.replace("...", "abs(a - b).sum()")
+    notebook.cells.remove(cells["test-2"])
+    (course / "submitted" / folder / "week1").mkdir(parents=True)
+    nbformat.write(notebook, course / "submitted" / folder / "week1" / "week1.ipynb")
+
+
+def test_from_release_to_exported_grades(command, tmp_path):
+    command("nbgrader", "week1", "--out", tmp_path)
+    nbgrader(tmp_path, "generate_assignment", "week1")
+    released = (tmp_path / "release" / "week1" / "week1.ipynb").read_text("utf-8")
+    assert "nbgrader_points" not in released
+    assert "def manhattan(a, b):" in released
+    hand_in(tmp_path, "s71", typed_id="S71")
+    hand_in(tmp_path, "s72", typed_id="S71")
+    nbgrader(tmp_path, "autograde", "week1")
+    nbgrader(tmp_path, "generate_feedback", "week1")
+    nbgrader(tmp_path, "export")
+
+    with (tmp_path / "grades.csv").open(encoding="utf-8") as file:
+        scores = {
+            row["student_id"]: (row["score"], row["max_score"]) for row in csv.DictReader(file)
+        }
+    assert scores == {"s71": ("10.0", "16.0"), "s72": ("0.0", "16.0")}
+    own, copied = (
+        (tmp_path / "feedback" / student / "week1" / "week1.html").read_text("utf-8")
+        for student in scores
+    )
+    assert "Partly right" in own
+    assert "nbgrader_points" not in own
+    assert "did not give that ID" in copied
+
+
+def test_every_week_is_valid_and_an_existing_configuration_stays(command, tmp_path):
+    from nbgrader.nbgraderformat import read
+
+    (tmp_path / "nbgrader_config.py").write_text("# mine", "utf-8")
+    assert "add_missing_cells = True" in command("nbgrader", "--out", tmp_path)
+    assert (tmp_path / "nbgrader_config.py").read_text("utf-8") == "# mine"
+    for name, week in HOMEWORK.items():
+        cells = read(tmp_path / "source" / name / f"{name}.ipynb", 4).cells
+        points = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells)
+        assert points == sum(question.points for question in week.questions().values())
