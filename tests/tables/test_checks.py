@@ -42,6 +42,8 @@ def stations_with(value):
         (stations_with(np.nan).convert_dtypes(), r"'Bovec' has a missing value"),
         (stations_with(np.inf), r"'Bovec' has the infinite.*'padavine'"),
         (stations_with("n/a"), r"'Bovec' has the text 'n/a'.*'padavine'.*to_numeric"),
+        (datasets.stations().map(lambda x: str(x).replace(".", ",")), r"'12,1'.*decimal commas"),
+        (datasets.stations().astype(str), r"text '12\.1'.*Convert the column"),
         (datasets.stations().iloc[:1], "only one unit"),
         (datasets.stations()[[]], "no variables"),
         (datasets.stations().rename({"Bovec": "Tolmin"}), "Repeated unit names: 'Tolmin'"),
@@ -76,6 +78,13 @@ def test_no_input_is_changed(name):
     [
         (lambda z: tutor.kmeans(5, z), "order of the arguments"),
         (lambda z: tutor.kmeans(z, 2.5), "whole number"),
+        (lambda z: tutor.kmeans(z, "3"), "Leave out the quotes: k=3"),
+        (lambda z: tutor.choose_k(z, k=range(2, 10**12)), "k = 20 is too large"),
+        (lambda z: tutor.vko(z, z["padavine"]), "looks like a measurement"),
+        (lambda z: tutor.normalize(z, z), "name in quotes"),
+        (lambda z: tutor.normalize("n1", z), "The table comes first"),
+        (lambda z: tutor.distances(z).explain(z, "Bovec"), "name of a unit.*got a table"),
+        (lambda z: datasets.classes("penguin"), "Did you mean 'penguins'"),
         (lambda z: tutor.kmeans(z, 20), "only 19 distinct units"),
         (lambda z: tutor.kmeans(z, 2, starts=10**9), "at most 100,000"),
         (lambda z: tutor.kmeans(z, 2, seed=-1), "seed"),
@@ -91,7 +100,7 @@ def test_no_input_is_changed(name):
         (lambda z: tutor.pam(z, 3), r"tutor\.distances\(table\)"),
         (lambda z: indices.silhouette(z, LABELS), r"tutor\.distances\(table\)"),
         (lambda z: tutor.distances(z).explain("Bovec", "Portoroz"), "Did you mean 'Portorož'"),
-        (lambda z: tutor.distances([[1, 2], [3]]), "missing value"),
+        (lambda z: tutor.distances([[1, 2], [3]]), "all of the same length"),
         (lambda z: tutor.distances(np.zeros((20_001, 1))), r"3\.2 GB.*kmeans"),
         (lambda z: tutor.optimal_partition(range(41), 2), r"40 units.*kmeans"),
     ],
@@ -104,6 +113,12 @@ def test_other_slips(z, call, message):
 def test_labels_in_a_series_are_matched_by_name(z):
     labels = tutor.kmeans(z, 4).labels
     assert tutor.vko(z, labels.iloc[::-1]) == tutor.vko(z, list(labels))
+
+
+def test_saved_labels_can_be_used_again(z, tmp_path):
+    fit = tutor.kmeans(z, 4)
+    tutor.write_table(fit.labels, tmp_path / "labels.csv")
+    assert tutor.vko(z, tutor.read_table(tmp_path / "labels.csv")) == pytest.approx(fit.vko)
 
 
 def test_a_result_keeps_its_own_copy_of_the_table():

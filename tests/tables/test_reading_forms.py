@@ -22,7 +22,7 @@ LAYOUTS = {
     "empty corner": [["", *HEADER[1:]], *BODY],
     "title": [["Podnebje, 1961-1990"], [], HEADER, *BODY],
     "title in the middle": [["", "", "Podnebje"], HEADER, *BODY],
-    "many titles": [*([f"Opis {i}, del {i}"] for i in range(25)), HEADER, *BODY],
+    "many titles": [*([f"Opomba {i}, stran {i}"] for i in range(25)), HEADER, *BODY],
     "metadata": [["Leto:", 2020], ["Avtor", "ARSO"], ["Postaj", 19], [], HEADER, *BODY],
     "comments": [["# izvoz", "danes"], ["#"], HEADER, *BODY],
     "units": [HEADER, ["", *UNITS], *BODY],

@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import tutor
@@ -73,7 +73,8 @@ def test_levels_are_joined(round_trip):
     frame = pd.DataFrame({"g": list("aab"), "h": list("pqp"), "x": [1, 2, 7]})
     table = round_trip(frame.groupby(["g", "h"]).agg(["min", "max"]))
     assert table.index.name == "g h"
-    assert table.to_dict() == dict.fromkeys(["x min", "x max"], {"a p": 1, "a q": 2, "b p": 7})
+    values = {"a p": 1, "a q": 2, "b p": 7}
+    assert table.to_dict() == {"x min": values, "x max": values}
 
 
 words = st.text("abčŽł ,;\"'=+-@.1", max_size=6).map(lambda text: f"{text}q".strip())
@@ -97,7 +98,6 @@ def tables(draw):
     return pd.DataFrame(cells, pd.Index(units, name=draw(st.sampled_from([None, "kraj"]))))
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(table=tables())
 def test_any_table_comes_back(round_trip, table):
     assert_same(round_trip(table), table)

@@ -3,10 +3,13 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from tutor.tables.types import Bools, Floats
 
 # A workbook's numbers arrive as floats; None pads a line that has fewer cells than the others.
 Cell: TypeAlias = str | float | None
@@ -36,7 +39,8 @@ _GAP = re.compile(
 _SYMBOL = r"(?:[%‰€$£]|zł|EUR|PLN|°[CF]?)"
 SYMBOLS = re.compile(_SYMBOL)
 _SPACING = r"\s'’"
-_DECORATION = re.compile(rf"{_SYMBOL}|[{_SPACING})]")
+_DECORATION = re.compile(rf"{_SYMBOL}|[{_SPACING}]")
+_PLAIN = re.compile(r"[-0-9.;]*")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SAME_DIGIT = bytes.maketrans(b"23456789", b"11111111")
 
@@ -51,16 +55,14 @@ def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
 _WITH_POINT, _WITH_COMMA = _numeral(".", ","), _numeral(",", ".")
 
 
-def kind_of(cell: Cell) -> Kind:
-    """What the cell could be, judged by itself."""
-    if isinstance(cell, str):
-        # Cells that differ only in their digits are of one kind, so a big file has few to judge.
-        return _kind_of_text(cell.encode().translate(_SAME_DIGIT))
-    return Kind.EMPTY if cell is None else Kind.NUMBER
+def kind_of(text: str) -> Kind:
+    """What the text could be, judged by itself."""
+    # Cells that differ only in their digits are of one kind, so a big file has few to judge.
+    return _kind_of_shape(text.encode().translate(_SAME_DIGIT))
 
 
 @lru_cache(maxsize=4096)
-def _kind_of_text(shape: bytes) -> Kind:
+def _kind_of_shape(shape: bytes) -> Kind:
     text = shape.decode()
     if not text:
         return Kind.EMPTY
@@ -72,20 +74,30 @@ def _kind_of_text(shape: bytes) -> Kind:
     return Kind.GAP if _GAP.fullmatch(text) else Kind.TEXT
 
 
+def is_typed(cells: Cells) -> Bools:
+    """Which cells are strings, as all of a text file's are."""
+    return np.fromiter(map(isinstance, cells.flat, repeat(str)), bool).reshape(cells.shape)
+
+
 def kinds_of(cells: Cells) -> Kinds:
     """The kind of every cell."""
-    return np.fromiter(map(kind_of, cells.flat), np.int8, cells.size).reshape(cells.shape)
+    typed = is_typed(cells)
+    kinds = np.full(cells.shape, Kind.NUMBER, np.int8)
+    kinds[np.equal(cells, np.array(None))] = Kind.EMPTY
+    shapes = map(bytes.translate, map(str.encode, cells[typed]), repeat(_SAME_DIGIT))
+    kinds[typed] = np.fromiter(map(_kind_of_shape, shapes), np.int8)
+    return kinds
 
 
-def number_in(cell: str | float, decimal: str) -> float:
-    """The value of a cell that holds a number with this decimal mark."""
-    if not isinstance(cell, str):
-        return cell
-    plain = cell.replace(",", "") if decimal == "." else cell.replace(".", "").replace(",", ".")
-    try:
-        return float(plain)
-    except ValueError:
-        return float(_DECORATION.sub("", plain).replace("−", "-").replace("–", "-"))
+def numbers_in(cells: Cells, decimal: str) -> Floats:
+    """The values of cells that hold numbers with this decimal mark."""
+    typed, plain = is_typed(cells), cells.copy()
+    if typed.any():
+        # One long string is cleaned many times faster than its cells are, one by one.
+        text = ";".join(cells[typed]).replace("," if decimal == "." else ".", "")
+        text = text.replace(",", ".").replace("−", "-").replace("–", "-")
+        plain[typed] = (text if _PLAIN.fullmatch(text) else _DECORATION.sub("", text)).split(";")
+    return plain.astype(np.float64)
 
 
 def text_in(cell: Cell) -> str:

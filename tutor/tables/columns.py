@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from tutor.tables.cells import SYMBOLS, Cells, Kind, Kinds, number_in, text_in
+from tutor.tables.cells import SYMBOLS, Cells, Kind, Kinds, is_typed, numbers_in, text_in
 from tutor.tables.errors import InputError
 from tutor.tables.sheets import Sheet
 from tutor.tables.types import Bools, Ints
@@ -15,11 +15,12 @@ from tutor.tables.types import Bools, Ints
 _CERTAIN = {".": Kind.POINT, ",": Kind.COMMA}
 _DOUBTFUL = {".": Kind.MAYBE_POINT, ",": Kind.MAYBE_COMMA}
 _USUAL_MARK = {",": ".", ";": ","}
+_NO_DIGITS = str.maketrans("", "", "0123456789.,\n")
 _TRUTH = dict.fromkeys(["true", "wahr", "prawda"], True) | dict.fromkeys(
     ["false", "falsch", "fałsz"], False
 )
 # A leading zero marks a code, and so do more digits than a float can hold.
-_CODE = re.compile(r"^(0\d+|\d{17,})$", re.MULTILINE)
+_CODE = re.compile(r"\n(0\d+|\d{17,})\n")
 _ROW_NUMBER_HEADING = re.compile(
     r"|#|id|row|index|unnamed: 0|number|numer|nummer|številka|((zap|lfd)\. ?)?(no|nr|št|l\.?p)\.?",
     re.IGNORECASE,
@@ -49,12 +50,12 @@ class Column:
 
     @cached_property
     def _typed_numbers(self) -> str:
-        return "\n".join(cell for cell in self.cells[self.is_number] if isinstance(cell, str))
+        return "\n" + "\n".join(self.cells[self.is_number & is_typed(self.cells)]) + "\n"
 
     @cached_property
     def symbols(self) -> set[str]:
         """The signs, such as % or €, that stand beside the numbers."""
-        return set(SYMBOLS.findall(self._typed_numbers))
+        return set(SYMBOLS.findall(self._typed_numbers.translate(_NO_DIGITS)))
 
     @cached_property
     def holds_numbers(self) -> bool:
@@ -102,7 +103,7 @@ class Column:
         other = "," if mark == "." else "."
         spelled_otherwise = self.kinds == _CERTAIN[other]
         for each, where in (mark, self.is_number & ~spelled_otherwise), (other, spelled_otherwise):
-            numbers[where] = [number_in(cell, each) for cell in self.cells[where]]
+            numbers[where] = numbers_in(self.cells[where], each)
         if Kind.TEXT in self.kinds:
             return pd.Series(numbers, dtype=object).mask(self.kinds == Kind.TEXT, self._words())
         whole = (np.abs(numbers) < 2**53).all() and (numbers == numbers.round()).all()

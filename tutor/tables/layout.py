@@ -121,7 +121,7 @@ class Survey:
         """The fullest row of words above the numbers, or else a first row that names columns."""
         data = self.wide[self.numbers[self.wide] > self.words[self.wide]]
         if not len(data):
-            return int(self.wide[0]) if insist or self._heads_words(self.wide[0]) else None
+            return self._header_of_words(insist)
         first = int(data[0])
         variables = self.filled[data].any(axis=0)
         variables[self.left] = variables.sum() == 1
@@ -143,10 +143,14 @@ class Survey:
             return best
         return first if insist or self._heads_numbers(first) else None
 
-    def _heads_words(self, row: int) -> bool:
-        """In a table of words, headings are the ones that do not recur in their columns."""
-        recur = (self.cells[self.wide[1:]] == self.cells[row]).any(axis=0) & self.filled[row]
-        return bool(2 * recur.sum() < self.counts[row] or not self.filled[row, self.left])
+    def _header_of_words(self, insist: bool) -> int | None:
+        """In a table of words, the header has an empty corner or words that do not recur below."""
+        first = int(self.wide[0])
+        for row in range(max(first - 1, 0), first + 1):
+            if self.counts[row] == self.usual_count - 1 > 0 and not self.filled[row, self.left]:
+                return row
+        recur = (self.cells[self.wide[1:]] == self.cells[first]).any(axis=0) & self.filled[first]
+        return first if insist or 2 * recur.sum() < self.counts[first] else None
 
     def _holds_years(self, row: int) -> bool:
         below = self.wide[self.wide > row][:5]

@@ -15,7 +15,7 @@ MAD_TO_SD = 1.4826
 
 
 def _spatial_median(x: Floats) -> Floats:
-    """The point with the least total distance to the rows (Weiszfeld, with Vardi and Zhang's fix)."""
+    """The point with the least total distance to the rows (Weiszfeld; Vardi and Zhang)."""
     center: Floats = np.median(x, axis=0)
     precision = 1e-13 * np.ptp(x, axis=0).max()
     for _ in range(10_000):
@@ -94,7 +94,7 @@ _CODES = {code: code for code in NORMALIZATIONS} | {
 
 def normalization_code(method: object) -> str:
     """The code for a code or a plain name."""
-    spelling = "standardize" if method == "standardise" else method
+    spelling = method.replace("standardise", "standardize") if isinstance(method, str) else method
     return _CODES[as_choice(spelling, _CODES, "normalisation")]
 
 

@@ -16,7 +16,7 @@ from typing import IO, TypeAlias
 import numpy as np
 
 from tutor.tables import checks
-from tutor.tables.cells import Cell, Cells, Kind, kind_of, text_in, without_apostrophe
+from tutor.tables.cells import Cell, Cells, Kind, kind_of, kinds_of, text_in, without_apostrophe
 from tutor.tables.errors import InputError, listing
 
 Source: TypeAlias = str | PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
@@ -234,16 +234,11 @@ def _workbook_sheet(content: bytes, wanted: str | int | None) -> Sheet:
 
 def _first_table(sheets: dict[str, list[list[Cell]]]) -> str:
     """The first sheet that is more than a cover page or a few notes."""
-    sizes = {
-        name: sum(
-            1 + 9 * (kind >= Kind.NUMBER)
-            for row in rows[:_SAMPLE_LINES]
-            for kind in map(kind_of, row)
-            if kind
-        )
-        for name, rows in sheets.items()
-    }
-    enough = min(max(sizes.values()) / 2, 100)
+    sizes = {}
+    for name, rows in sheets.items():
+        kinds = kinds_of(_rectangle(rows[:_SAMPLE_LINES]))
+        sizes[name] = np.count_nonzero(kinds) + 9 * np.count_nonzero(kinds >= Kind.NUMBER)
+    enough = min(max(sizes.values(), default=0) / 2, 100)
     return next(name for name, size in sizes.items() if size >= enough)
 
 

@@ -17,7 +17,9 @@ def as_square(table: pd.DataFrame, has_header: bool, has_names: bool) -> pd.Data
     words = np.isnan(cells) & table.notna().to_numpy()
     if (words & ~np.eye(height, width, dtype=bool)).any():  # The diagonal may be crossed out.
         return None
-    rows, columns = _spellings(table.index), _spellings(table.columns)
+    rows, columns = list(map(str, table.index)), list(map(str, table.columns))
+    renamed = {_as_r_writes(name): name for name in rows}
+    columns = [name if name in rows else renamed.get(name, name) for name in columns]
     units = table.index if has_names or not has_header else table.columns
     if height > width:
         cells = np.column_stack([cells, np.full(height, np.nan)])
@@ -39,9 +41,9 @@ def as_square(table: pd.DataFrame, has_header: bool, has_names: bool) -> pd.Data
     return None
 
 
-def _spellings(names: pd.Index) -> list[str]:
+def _as_r_writes(name: str) -> str:
     """R writes the column of Murska Sobota as Murska.Sobota, and that of unit 1 as X1."""
-    return [re.sub(r"^X(?=\d)|\W", "", str(name)) for name in names]
+    return re.sub(r"^(?=\d)", "X", re.sub(r"\W", ".", name))
 
 
 def _holds_distances(cells: np.ndarray) -> bool:

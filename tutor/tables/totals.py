@@ -21,7 +21,7 @@ def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
     nothing = np.zeros(len(table), bool)
     if len(table) < 3 or not values.size or np.isinf(values).any():
         return nothing, nothing
-    named = np.array([bool(_SUMMARY_NAME.match(str(name))) for name in table.index])
+    named = np.array([bool(_SUMMARY_NAME.match(str(name))) for name in table.index.tolist()])
     if named.any() and (~named).sum() > 1:
         units = pd.DataFrame(values[~named])
         sums, means = (

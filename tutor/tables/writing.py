@@ -124,9 +124,9 @@ def _as_frame(table: object) -> pd.DataFrame:
 def _rows(frame: pd.DataFrame, index: bool) -> list[list[Value]]:
     """The header and the units, as plain Python values."""
     headings = [_name(name) for name in frame.columns]
-    columns = [list(map(_value, column)) for _, column in frame.items()]
+    columns = [list(map(_value, column.tolist())) for _, column in frame.items()]
     if index:
-        names = [_value(_name(n) if isinstance(n, tuple) else n) for n in frame.index]
+        names = [_value(_name(n) if isinstance(n, tuple) else n) for n in frame.index.tolist()]
         columns.insert(0, names)
         headings.insert(0, _corner(_name(tuple(frame.index.names)), headings, columns))
     return [[*headings], *map(list, zip(*columns, strict=True))]
@@ -151,7 +151,7 @@ def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> st
 
 
 def _as_read(heading: str, values: list[Value]) -> Column:
-    typed = [with_apostrophe(v) if isinstance(v, str) else _name(v) for v in values]
+    typed = [with_apostrophe(v) if isinstance(v, str) else _name(v) for v in values[:1000]]
     cells = np.array(typed, dtype=object)
     return Column(Sheet(cells, ""), heading, cells, kinds_of(cells), np.arange(len(cells)))
 
@@ -198,7 +198,8 @@ def _workbook(rows: list[list[Value]]) -> bytes:
                         "rows, columns or length of text. Save the table as .csv."
                     )
         sheet.freeze_panes(1, 1)
-        sheet.autofit()
+        for j, column in enumerate(zip(*rows[:100], strict=True)):
+            sheet.set_column(j, j, min(40, 2 + max(len(_name(value)) for value in column)))
     return content.getvalue()
 
 
