@@ -127,3 +127,19 @@ def test_a_result_keeps_its_own_copy_of_the_table():
     array[0] = 100
     assert d.condensed().tolist() == [3, 7, 4]
     assert tutor.agglomerate(d).steps[0].terms()[-1] == "VKO = 4.5 = 4.5"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        tutor.distances,
+        tutor.choose_k,
+        tutor.search,
+        lambda table: tutor.hinov(table, 3, "pam"),
+        lambda table: tutor.replicate(table, 3, "ward"),
+        lambda table: indices.gap(table, 2, "pam"),
+    ],
+)
+def test_too_many_units_for_a_matrix_are_refused_before_it_is_made(call):
+    with pytest.raises(InputError, match=r"GB of memory.*kmeans"):
+        call(np.random.default_rng(0).normal(size=(50_000, 2)))

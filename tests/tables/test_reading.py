@@ -53,6 +53,35 @@ def test_uploaded_bytes(name, wrap):
     assert read_table(wrap((FILES / name).read_bytes())).equals(read_table(str(FILES / name)))
 
 
+def test_an_upload_can_be_read_twice_whatever_its_name():
+    upload = io.BytesIO((FILES / "office_export.xlsx").read_bytes())
+    upload.name = "postaje.csv"
+    assert read_table(upload).equals(read_table(upload, sheet=1))
+    assert not upload.closed
+
+
+def test_a_file_opened_as_text_is_decoded_by_its_content():
+    with (FILES / "excel_slovene.csv").open(encoding="utf-8") as file:
+        assert read_table(file).equals(read_table(FILES / "excel_slovene.csv"))
+
+
+def test_a_total_that_does_not_add_up_is_pointed_out():
+    table = read("u;x;y / a;1;2 / b;3;4 / c;5;1 / Skupaj;10;7")
+    assert "kept 'Skupaj', which may be a total" in table.attrs["reading"]
+
+
+def test_the_papers_file_is_read_and_written_in_its_own_form(tmp_path):
+    source = tutor.datasets.path("seven_points")
+    table = read_table(source)
+    assert table.equals(tutor.datasets.seven_points())
+    tutor.write_table(table, tmp_path / "copy.csv", decimal=",")
+    assert (tmp_path / "copy.csv").read_text("utf-8-sig").split()[:3] == [
+        ";x1;x2",
+        "1;3,0;4,0",
+        "2;2,5;5,0",
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "values"),
     [
@@ -244,6 +273,7 @@ def test_matrix_with_names_that_r_changed():
         (b"u,x,y\n", {}, "no rows of values"),
         (b"u,x,y\na,1,2\nb,3,5,4\nc,5,6", {}, "Row 3 .* has 4 cells"),
         (b"u,x,y\na,1,5,2,5\nb,3,5,4,5\nc,5,6,1,5", {}, "Row 2 .* has 5 cells"),
+        (b"0,1,2\n5,3,4\n7,1,1", {}, "could be the header or a unit"),
         (b"u x y\na 1 2\nb 3\nc 5 6", {}, "Row 3 .* has 2 cells"),
         (b'u,x\na,1\n"b,2\nc,3\n', {}, "Row 3 opens a quotation mark"),
         (b"u;x\na;1.5\nb;2", {"decimal": ","}, "'1.5' in row 2 of 'x'"),

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import unicodedata
 
 import openpyxl
 import pandas as pd
@@ -28,6 +29,15 @@ LAYOUTS = {
     "units": [HEADER, ["", *UNITS], *BODY],
     "named units": [HEADER, ["enota", *UNITS], *BODY],
     "units, empty corner": [["", *HEADER[1:]], ["enota", *UNITS], *BODY],
+    "dashes for units": [HEADER, ["", "-", "-", "-", "-"], *BODY],
+    "names last": [[*row[1:], row[0]] for row in [HEADER, *BODY]],
+    "no-break spaces": [HEADER, *([name.replace(" ", "\u00a0"), *row] for name, *row in BODY)],
+    "statistics": [
+        HEADER,
+        *BODY,
+        ["St. odklon", *STATIONS.std().round(2)],
+        ["Max", *STATIONS.max()],
+    ],
     "one unit": [HEADER, ["", "", "", "mm", ""], *BODY],
     "groups above": [["", "Temperatura", "", "Padavine", ""], HEADER, *BODY],
     "footnotes": [HEADER, *BODY, [], ["Vir: ARSO"], ["* ocena, ne meritev"], ["Stran 1"]],
@@ -150,6 +160,10 @@ def test_no_unit_names(dialect):
 )
 def test_other_programs_and_typing(text):
     assert_stations(read_table(text.encode()))
+
+
+def test_accents_stored_apart_from_their_letters():
+    assert_stations(read_table(unicodedata.normalize("NFD", STATIONS.to_csv()).encode()))
 
 
 def test_workbook_with_numbers_stored_as_text():

@@ -75,6 +75,12 @@ class Column:
             return len(set(self.texts)) > 0.6 * len(self.texts) and not truths
         return self._counts_rows()
 
+    def holds_distinct_words(self) -> bool:
+        """Whether every unit has its own text here. Only a total, last, may have none."""
+        if self.holds_numbers or not self.holds_names():
+            return False
+        return len(set(self.texts)) == len(self.texts) and all(self.texts[:-1])
+
     def holds_row_numbers(self) -> bool:
         """Whether this column, wherever it stands, only numbers the rows."""
         return bool(_ROW_NUMBER_HEADING.fullmatch(self.heading or "")) and self._counts_rows()
@@ -149,9 +155,11 @@ class Column:
 
 
 def position_of_names(columns: list[Column]) -> int | None:
-    """The first column if it names the units, or the second if the first only numbers them."""
-    if len(columns) > 2 and columns[0].holds_row_numbers():
-        second = columns[1]
-        if not second.holds_numbers and second.holds_names():
-            return int(len(set(second.texts)) == len(second.texts) and all(second.texts[:-1]))
-    return 0 if len(columns) > 1 and columns[0].holds_names() else None
+    """The first column if it names the units; else, or after row numbers, a column of names."""
+    if len(columns) < 2:
+        return None
+    first, second = columns[:2]
+    if first.holds_names():
+        return int(len(columns) > 2 and first.holds_row_numbers() and second.holds_distinct_words())
+    words = [j for j, column in enumerate(columns) if not column.holds_numbers]
+    return words[0] if len(words) == 1 and columns[words[0]].holds_distinct_words() else None

@@ -217,6 +217,8 @@ class Survey:
     def _is_units_row(self, row: int) -> bool:
         """Words such as m and mm, above columns of numbers. A unit may have one stray word."""
         named = self.filled[row, self.left]
+        if not (named or self.numeric[self.left] or self.numbers[row]):
+            return True
         enough = self.words[row] > (max(1, self.numeric.sum() / 2) if named else 0)
         return bool(enough and self.numbers[row] < self.words[row] / 2)
 

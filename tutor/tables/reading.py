@@ -57,7 +57,7 @@ def read_table(
     missing
         Further marks for a missing value, such as -999.
     keep_totals
-        Keep a row that sums up the others.
+        Keep rows that sum up the others: totals, means and the like.
     quiet
         Do not print what was understood. That line is also in ``table.attrs["reading"]``.
 
@@ -99,9 +99,9 @@ def read_table(
         table = square
         remarks = [f"Read a square matrix of {counted(len(table), 'unit')} ({form})"]
     else:
-        totals, chance = find_totals(table)
+        totals, doubtful = find_totals(table)
         doubts = [
-            f"kept '{name}', though it is the sum of the others" for name in table.index[chance]
+            f"kept '{name}', which may be a total and not a unit" for name in table.index[doubtful]
         ]
         if totals.any() and not keep_totals:
             skipped["total"] = [str(name) for name in table.index[totals]]

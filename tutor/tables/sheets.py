@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -39,8 +40,9 @@ class Sheet:
     separator: str | None = None
 
     def text(self, cell: Cell) -> str:
-        """What a cell says."""
-        return without_apostrophe(text_in(cell)) if self.separator else text_in(cell)
+        """What a cell says, in the characters that a keyboard would give for it."""
+        text = unicodedata.normalize("NFC", text_in(cell)).replace("\u00a0", " ")
+        return without_apostrophe(text) if self.separator else text
 
 
 def load_sheet(
