@@ -37,7 +37,7 @@ def test_fill_in_save_and_grade(lab, page, tmp_path):
     for number, source in ANSWERS.items():
         retype(page, f"hw.check({number},", source)
     lab.command(page, "notebook:run-all-cells")
-    expect(page.get_by_text("Student 71230045. Still to finish: 5")).to_be_visible()
+    expect(page.get_by_text("Student 71230045. Questions to finish: 5")).to_be_visible()
     lab.command(page, "docmanager:save")
     lab.stop_kernels()
 

@@ -37,7 +37,7 @@ def test_the_guides_own_assignment_from_handout_to_grades(command, tmp_path, mon
         cell.source for cell in nbformat.read("quiz.ipynb", 4).cells if cell.cell_type == "code"
     ]
     exec("\n".join(cells).replace('student_id = ""', 'student_id = "71"'), {})
-    assert "Still to finish: 1, 2" in capsys.readouterr().out
+    assert "Questions to finish: 1, 2" in capsys.readouterr().out
 
 
 def test_an_exam_has_a_page_and_a_solution_for_each_problem(command, tmp_path):
@@ -66,3 +66,12 @@ def test_no_two_problems_are_alike(kind):
 def test_the_number_of_sheets_is_bounded(sheets, command, tmp_path):
     with pytest.raises(InputError, match="number of sheets"):
         command("exam", sheets, "--out", tmp_path)
+
+
+def test_the_guide_states_each_weeks_points_and_a_right_answer(capsys):
+    guide = GUIDE.read_text("utf-8")
+    for name, week in HOMEWORK.items():
+        points = sum(question.points for question in week.questions().values())
+        assert re.search(rf"^\| `{name}` .* {points} \|$", guide, re.MULTILINE)
+    exec(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], {})
+    assert "\nRight\n" in capsys.readouterr().out

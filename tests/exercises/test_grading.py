@@ -18,6 +18,7 @@ from tests.exercises.filled_in import (
 from tutor import InputError
 from tutor.exercises.course import HOMEWORK
 from tutor.exercises.grading import submissions
+from tutor.exercises.grading.spreadsheet import read_class_list
 from tutor.exercises.questions.common import POPULATION_SD
 from tutor.exercises.records import MIME_TYPE, Record
 
@@ -322,3 +323,18 @@ def test_a_missing_empty_or_damaged_source(inbox, grade, tmp_path):
     for source, cure in cures.items():
         with pytest.raises(InputError, match=cure):
             grade(source=source)
+
+
+@pytest.mark.parametrize(
+    "text", ["071\n55\n", "Student ID\n071\n55", "ID;group\n0 71;x\n5 5;y", "ID,group\n071,\n55,x"]
+)
+def test_class_lists_as_people_save_them(text, tmp_path):
+    (tmp_path / "class.csv").write_text(text, "utf-8")
+    assert read_class_list(tmp_path / "class.csv", ["71"]) == {"71": "071", "55": "55"}
+
+
+@pytest.mark.parametrize("text", ["", "\n", "ID\n12\n"])
+def test_a_class_list_without_the_students_is_refused(text, tmp_path):
+    (tmp_path / "class.csv").write_text(text, "utf-8")
+    with pytest.raises(InputError):
+        read_class_list(tmp_path / "class.csv", ["71"])

@@ -32,7 +32,8 @@ class Code(Arithmetic):
 
     def html(self) -> str:
         source = as_html("\n".join(self.lines))
-        return f'<pre style="margin:.5em 1em;line-height:1.5;white-space:pre-wrap">{source}</pre>'
+        style = "margin:.5em 1em;line-height:1.5;white-space:pre-wrap;word-break:normal"
+        return f'<pre style="{style}">{source}</pre>'
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 
 from tutor.tables.errors import InputError
+from tutor.tables.types import Ints
 
 T = TypeVar("T")
 _MOST_TRIES = 2000
@@ -16,7 +18,7 @@ class Draw:
     """The source of a question's numbers. The n-th draw is SHA-256 of the seed and n.
 
     >>> Draw("week 1", "71230045").integers(4, 1, 9)
-    [...]
+    [1, 6, 6, 8]
     """
 
     def __init__(self, *seed: object) -> None:
@@ -41,11 +43,20 @@ class Draw:
         """One of the items."""
         return self.sample(items, 1)[0]
 
-    def points(self, count: int, high: int = 9) -> pd.DataFrame:
-        """Different points A, B, C, … with whole coordinates X and Y from 1 to `high`."""
-        cells = [divmod(cell, high) for cell in self.sample(range(high * high), count)]
+    def points(
+        self, count: int, high: int = 9, where: Callable[[Ints], object] = lambda _: True
+    ) -> pd.DataFrame:
+        """Different points A, B, C, … with whole coordinates X and Y from 1 to `high`.
+
+        `where` is a condition on their array, which is quicker to test than a DataFrame.
+        """
+
+        def coordinates() -> Ints:
+            cells = self.sample(range(high * high), count)
+            return np.array([[1 + cell // high, 1 + cell % high] for cell in cells])
+
         names = [chr(ord("A") + row) for row in range(count)]
-        return pd.DataFrame([[x + 1, y + 1] for x, y in cells], names, ["X", "Y"])
+        return pd.DataFrame(self.until(coordinates, where), names, ["X", "Y"])
 
     def until(self, make: Callable[[], T], suits: Callable[[T], object]) -> T:
         """Call `make` until its result suits, for instance until it has no tie."""

@@ -12,7 +12,6 @@ from tutor.exercises.pages import Markup, page, table, tag
 from tutor.exercises.question import Question
 from tutor.exercises.study import practice_question
 from tutor.tables import checks
-from tutor.tables.notation import counted
 
 MOST_SHEETS = 500
 _SQUARED_PAPER = Markup(
@@ -38,11 +37,10 @@ def different_problems(kind: str, how_many: int, seed: int) -> list[Question]:
 
 def _problem_page(sheet: int, problem: Question) -> Markup:
     blanks = (tag("div", label, kind="blank") for label in ("Name", "Student ID"))
-    worth = tag("span", counted(problem.points, "point"), kind="points")
     return tag(
         "section",
         tag("header", tag("h1", f"Sheet {sheet}"), *blanks),
-        tag("h2", problem.title, worth),
+        tag("h2", problem.title),
         Markup(html_of(problem.statement())),
         tag("div", "Show your working on the squares, and write your answers in the boxes."),
         tag("div", _SQUARED_PAPER, kind="squares"),
@@ -54,7 +52,10 @@ def _problem_page(sheet: int, problem: Question) -> Markup:
 def _solution_page(sheet: int, problem: Question) -> Markup:
     blocks = html_of([*problem.statement(), *problem.solution()])
     return tag(
-        "section", tag("h2", f"Sheet {sheet}. {problem.title}"), Markup(blocks), kind="solution"
+        "section",
+        tag("h2", f"Sheet {sheet}. {problem.title}"),
+        tag("div", Markup(blocks), kind="working"),
+        kind="solution",
     )
 
 

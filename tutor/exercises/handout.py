@@ -18,7 +18,8 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HOW = """\
 1. Type your student ID in the next cell and run it. You get numbers of your own.
 2. Run each question's cell to see it. In the cell below it, replace each `...` with your answer, \
-and run that cell too. Add cells for your working wherever you like.
+and run that cell too. Write decimals with a point, and give two of them where you round. \
+Add cells for your working wherever you like.
 3. The box under your answer shows how it was read. It does not say whether it is right. Change an \
 answer as often as you wish: the latest counts."""
 _OPENING = """\

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from secrets import randbelow
 
-from tutor.exercises.blocks import Panel
+from tutor.exercises.blocks import Content, Panel
 from tutor.exercises.course import LESSONS, PRACTICE
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Builder, Question, code
@@ -26,10 +26,10 @@ class Exercise:
     def _ipython_display_(self) -> None:
         """`practice` has displayed the question already."""
 
-    def ask(self, *notes: str) -> None:
+    def ask(self, *notes: Content) -> None:
         """Display the question, with its hints and solution folded away."""
         question = self.question
-        contents = [*question.statement(), *map(code, notes), question.folds()]
+        contents = [*question.statement(), *notes, question.folds()]
         Panel(f"{self.label}. {question.title}", contents).show()
 
     def check(self, answer: object) -> None:
@@ -125,5 +125,6 @@ def practice(kind: str, seed: int | None = None) -> Exercise:
     """
     seed = randbelow(100_000) if seed is None else seed
     exercise = Exercise(f"Practice, seed {seed}", practice_question(kind, seed))
-    exercise.ask(exercise.question.starter("problem.check({})"))
+    how = "If you kept this as `problem = exercises.practice(…)`, check your answer like so:"
+    exercise.ask(how, code(exercise.question.starter("problem.check({})")))
     return exercise

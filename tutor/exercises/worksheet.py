@@ -57,7 +57,7 @@ class Worksheet:
         if not self._student:
             Panel("No student ID yet", [_NO_ID], ORANGE, saved).show()
             return
-        advice = "Check the ID now. Another ID gets other numbers, and its own answers."
+        advice = "Check the ID now. If you change it later, the numbers in every question change."
         Panel(f"Homework for student {self._student}", [advice], BLUE, saved).show()
 
     def ask(self, number: int) -> None:
@@ -98,7 +98,7 @@ class Worksheet:
             contents += [] if verdict.is_blank else [Arithmetic(verdict.read_back())]
             unfinished += [] if verdict.is_complete else [str(number)]
         if unfinished:
-            title = f"Student {self._student}. Still to finish: {', '.join(unfinished)}"
+            title = f"Student {self._student}. Questions to finish: {', '.join(unfinished)}"
             advice = "If you answered these on another day, choose Run ▸ Run All Cells."
         else:
             title = f"Student {self._student}. Every answer is recorded"

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from tutor.exercises.assignment import Assignment
+from tutor.exercises.blocks import html_of
 from tutor.exercises.grading.gradebook import GRADES, Row
 from tutor.exercises.grading.marking import Marked
 from tutor.exercises.pages import Markup, page, table, tag
 from tutor.exercises.question import Question
 from tutor.exercises.verdict import Verdict
 from tutor.tables.notation import counted, number
+from tutor.tables.printout import Grid
 
 
 def _outcome(question: Question, verdicts: Sequence[Verdict]) -> list[object]:
@@ -34,15 +36,14 @@ def _written(
     rows: Mapping[str, Row],
     links: Mapping[str, object],
 ) -> list[Markup]:
-    answers = [
-        (
-            links[each.file],
-            tag("div", each.verdicts[n].given[""].strip(), kind="text"),
-            rows[each.file][f"Q{n}"],
-        )
-        for each in graded
-        if each.verdicts[n].status == "written"
-    ]
+    answers = []
+    for each in graded:
+        if each.verdicts[n].status == "written":
+            text = tag("div", each.verdicts[n].given[""].strip(), kind="text")
+            # The tables in a question are the student's own, and the answer refers to them.
+            if tables := [b for b in each.questions[n].statement() if isinstance(b, Grid)]:
+                text = tag("div", Markup(html_of(tables)), text)
+            answers.append((links[each.file], text, rows[each.file][f"Q{n}"]))
     return [
         tag("h2", f"Written answers to Q{n}. {question.title}"),
         tag("p", f"Type the points in column Q{n} of {GRADES}, and grade again. One point each:"),

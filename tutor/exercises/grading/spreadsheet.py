@@ -11,7 +11,10 @@ from tutor.tables.sheets import load_sheet
 def read_cells(path: Path) -> list[list[str]]:
     """The rows of a CSV file or a workbook."""
     sheet = load_sheet(path, None, None, None, None)
-    return [[sheet.text(cell).strip() for cell in row] for row in sheet.cells]
+    rows = [[sheet.text(cell).strip() for cell in row] for row in sheet.cells]
+    if not any(map(any, rows)):
+        raise InputError(f"'{path}' is empty; restore it, or remove it.")
+    return rows
 
 
 def read_class_list(path: Path, submitted: Collection[str]) -> dict[str, str]:
@@ -24,5 +27,6 @@ def read_class_list(path: Path, submitted: Collection[str]) -> dict[str, str]:
     students = max(columns, key=lambda column: len(known & set(map(canonical, column))))
     if known and not known & set(map(canonical, students)):
         raise InputError(f"'{path}' holds none of the submitted IDs; give this class's list.")
-    has_heading = canonical(students[0]) not in known and not any(map(str.isdigit, students[0]))
+    first = "".join(students[:1])
+    has_heading = canonical(first) not in known and not any(map(str.isdigit, first))
     return {canonical(student): student for student in students[has_heading:]}

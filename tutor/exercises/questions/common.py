@@ -1,15 +1,21 @@
 """Mistakes and small computations that several topics share."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy.cluster import hierarchy
 
 from tutor.exercises.answers import Mistake
 from tutor.exercises.blocks import Picture
 from tutor.methods.distance_matrix import Distances, distances, triangle
 from tutor.methods.tree import Tree, agglomerate
+from tutor.tables.notation import number
 from tutor.tables.printout import Grid
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 UNSQUARED = Mistake(
     "distances left unsquared",
@@ -65,11 +71,21 @@ def groups(labels: pd.Series) -> str:
 
 
 def dendrogram(tree: Tree) -> Picture:
-    """A dendrogram that does not give its cut away."""
-    import tutor
+    """A bare dendrogram: the course's own plot would name the linkage and mark the largest jump."""
 
-    merges = "; ".join(f"{a} joins {b}" for a, b, *_ in tree.to_frame().to_numpy())
-    return Picture(
-        f"A dendrogram in which, from the bottom up, {merges}",
-        paint=lambda ax: tutor.plot.dendrogram(tree, k=1, ax=ax),
+    def paint(ax: "Axes") -> None:
+        names = list(map(str, tree.units))
+        hierarchy.dendrogram(
+            tree.to_scipy(), labels=names, link_color_func=lambda _: "#0072b2", ax=ax
+        )
+        ax.set_ylabel("level")
+        ax.minorticks_on()
+        ax.tick_params(axis="x", which="minor", bottom=False)
+        ax.grid(axis="y", alpha=0.3)
+        ax.spines[["top", "right"]].set_visible(False)
+
+    merges = "; ".join(
+        f"{a} joins {b} at {number(level)}"
+        for (a, b, *_), level in zip(tree.to_frame().to_numpy(), tree.levels, strict=True)
     )
+    return Picture(f"A dendrogram in which {merges}", paint=paint)

@@ -262,7 +262,7 @@ def nearest_farm(draw: Draw) -> Question:
                 "\n".join(
                     [
                         *(f"{name} = {column.tolist()}" for name, column in table.items()),
-                        'farms = pd.DataFrame({"cows": cows, "income": income}, index=list("ABCDE"))',
+                        'farms = pd.DataFrame({"cows": cows, "income": income}, list("ABCDE"))',
                     ]
                 )
             ),

@@ -68,7 +68,8 @@ def merge_cost(draw: Draw) -> Question:
         [
             "`a` and `b` are two clusters: NumPy arrays with a row for each unit and a column for "
             "each variable. Return the increase in VKO that their merge causes. "
-            "`np.vstack([a, b])` holds the rows of both."
+            "`np.vstack([a, b])` holds the rows of both, and `a.mean(axis=0)` is the mean of each "
+            "column."
         ],
         Function(
             f"{head}return ...",

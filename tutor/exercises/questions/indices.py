@@ -26,7 +26,8 @@ def _line(values: list[int]) -> pd.DataFrame:
 def silhouette(draw: Draw) -> Question:
     def suits(x: list[int]) -> bool:
         a, b = x[2] - (x[0] + x[1]) / 2, (x[3] + x[4]) / 2 - x[2]
-        return a % 1 == b % 1 == 0 and a != b
+        last_two_are_apart = x[5] - x[4] > max(x[4] - x[3], x[6] - x[5])
+        return a % 1 == b % 1 == 0 and a != b and last_two_are_apart
 
     table = _line(draw.until(lambda: sorted(draw.sample(range(1, 31), 7)), suits))
     d, labels = distances(table), pd.Series([1, 1, 1, 2, 2, 3, 3], table.index)

@@ -21,6 +21,7 @@ from tutor.methods.optimum import optimal_partition
 from tutor.methods.relocation import relocate
 from tutor.tables.notation import joined, number
 from tutor.tables.printout import Arithmetic
+from tutor.tables.types import Ints
 
 OLD_LEADERS = Mistake("leaders not moved", "Measure from the new leaders: the cluster means.")
 NO_SIZES = Mistake("cluster sizes left out", "That is the squared distance without its factor.")
@@ -29,12 +30,11 @@ NO_SIZES = Mistake("cluster sizes left out", "That is the squared distance witho
 def _run(draw: Draw) -> tuple[pd.DataFrame, list[LeaderStep]]:
     """Six points led by A and B, with no tie and no lone leader in the first assignment."""
 
-    def suits(table: pd.DataFrame) -> bool:
-        x = table.to_numpy()
+    def suits(x: Ints) -> bool:
         to_a, to_b = cdist(x[:2], x, "sqeuclidean")
         return bool((to_a != to_b).all() and 2 <= (to_a < to_b).sum() <= 4)
 
-    table = draw.until(lambda: draw.points(6), suits)
+    table = draw.points(6, where=suits)
     return table, list(kmeans(table, 2, start=["A", "B"]).history)
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+from scipy.cluster.hierarchy import leaves_list
+from scipy.spatial.distance import pdist
 
 from tutor.exercises.answers import (
     Answer,
@@ -29,6 +31,7 @@ from tutor.methods.linkages import LINKAGES
 from tutor.methods.tree import Tree, agglomerate
 from tutor.tables.notation import joined, number
 from tutor.tables.printout import Arithmetic
+from tutor.tables.types import Ints
 
 _OTHER = {"single": "complete", "complete": "single"}
 _RULE = {"single": "smaller", "complete": "larger"}
@@ -42,12 +45,7 @@ FARTHEST = Mistake("largest entry merged", "Every linkage merges the pair with t
 
 def _points(draw: Draw, count: int) -> pd.DataFrame:
     """Points with no two distances alike, so single and complete linkage meet no tie."""
-
-    def all_pairs_differ(table: pd.DataFrame) -> bool:
-        x = table.to_numpy()
-        return all_differ(((x[:, None] - x) ** 2).sum(axis=2)[np.triu_indices(count, 1)])
-
-    return draw.until(lambda: draw.points(count), all_pairs_differ)
+    return draw.points(count, where=lambda x: all_differ(pdist(x, "sqeuclidean")))
 
 
 def _renamed(table: pd.DataFrame, first: tuple[object, ...], names: str) -> pd.DataFrame:
@@ -248,17 +246,13 @@ def compare_linkages(_: Draw) -> Question:
 def four_updates(draw: Draw) -> Question:
     names = ["average", "mcquitty", "centroid", "median"]
 
-    def trees(table: pd.DataFrame) -> list[Tree]:
-        return [tree_of(table, name) for name in names]
+    def grows(x: Ints) -> bool:
+        """Whether A and B merge first, and then C joins them, under all four linkages."""
+        ab, ac, ad, bc, bd, cd = pdist(x, "sqeuclidean")
+        return bool(ab < min(ac, bc) and max(ac, bc) < min(ad, bd, cd) - ab / 4)
 
-    def grows(table: pd.DataFrame) -> bool:
-        members = {tree.steps[1].members for tree in trees(table)}
-        return [len(each) for each in members] == [3]
-
-    table = draw.until(lambda: _points(draw, 4), grows)
-    first, second = tree_of(table, "average").steps[:2]
-    table = _renamed(table, tuple(dict.fromkeys(first.members + second.members)), "ABCD")
-    steps = [tree.steps[1] for tree in trees(table)]
+    d = squared(draw.points(4, where=grows))
+    steps = [agglomerate(d, name).steps[1] for name in names]
     last = [float(step.new_row[2]) for step in steps]
     ignored = Mistake("sizes ignored", "[A,B] holds two units, so it counts twice.")
     weighted = Mistake("sizes used", "This linkage gives both parts the same weight.")
@@ -270,7 +264,7 @@ def four_updates(draw: Draw) -> Question:
         [
             "With these squared Euclidean distances, A and B merge first, and then C joins them. "
             "At what level does D join, under each linkage?",
-            matrix(squared(table)),
+            matrix(d),
         ],
         {name: Number(key, slip) for name, key, slip in zip(names, last, slips, strict=True)},
         [
@@ -362,7 +356,7 @@ def tie(draw: Draw) -> Question:
 
 def leaf_order(draw: Draw) -> Question:
     tree = tree_of(_points(draw, 6), "average")
-    leaves, labels = tree.units[tree.leaf_order()], tree.cut(2)
+    leaves, labels = tree.units[leaves_list(tree.to_scipy())], tree.cut(2)
     edge = int(np.flatnonzero(np.diff(labels[leaves]))[0])
     a, b = leaves[edge : edge + 2]
     return Question(

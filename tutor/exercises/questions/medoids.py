@@ -2,23 +2,24 @@
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import POPULATION_SD, SUM_FOR_MEAN, matrix, wide
+from tutor.exercises.questions.common import POPULATION_SD, SUM_FOR_MEAN, all_differ, matrix, wide
 from tutor.methods.description import describe
-from tutor.methods.distance_matrix import Distances, distances
+from tutor.methods.distance_matrix import distances
 from tutor.methods.medoids import MedoidStep, build_costs, pam, swap_costs
 from tutor.methods.steps import tie_bound
 from tutor.tables.normalization import MAD_TO_SD
 from tutor.tables.notation import joined, number
 from tutor.tables.printout import Arithmetic
-from tutor.tables.types import Floats
+from tutor.tables.types import Floats, Ints
 
 
 def gdm_by_hand(draw: Draw) -> Question:
-    table = draw.until(lambda: draw.points(3, high=5), lambda t: (t.nunique() == 3).all())
+    table = draw.points(3, high=5, where=lambda x: all(map(all_differ, x.T)))
     working = distances(table, "gdm1").explain("A", "B")
     fraction = 0.5 - working.value
     return Question(
@@ -71,8 +72,8 @@ def _has_one_best(costs: Floats) -> bool:
 
 
 def by_hand(draw: Draw) -> Question:
-    def suits(d: Distances) -> bool:
-        x, chosen = d.matrix, list[int]()
+    def suits(points: Ints) -> bool:
+        x, chosen = cdist(points, points, "cityblock"), list[int]()
         for _ in range(2):
             if not _has_one_best(costs := build_costs(x, chosen)):
                 return False
@@ -80,7 +81,7 @@ def by_hand(draw: Draw) -> Question:
         swaps = swap_costs(x, chosen)
         return bool(swaps.min() < costs.min()) and _has_one_best(swaps)
 
-    d = draw.until(lambda: distances(draw.points(6), "manhattan"), suits)
+    d = distances(draw.points(6, where=suits), "manhattan")
     first, second, swap = pam(d, 2).steps[:3]
     unswapped = Mistake("stopped after BUILD", "One exchange lowers the cost.")
     return Question(

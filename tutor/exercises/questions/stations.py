@@ -26,6 +26,7 @@ from tutor.methods.leaders import kmeans
 from tutor.methods.optimum import optimal_partition
 from tutor.methods.partition import membership
 from tutor.methods.relocation import relocate
+from tutor.methods.tree import Tree
 from tutor.tables.normalization import normalize
 
 if TYPE_CHECKING:
@@ -41,8 +42,14 @@ EARLY = Mistake(
 
 def fewer_stations(draw: Draw) -> pd.DataFrame:
     """Kredarica hides every other difference, so it goes, with two more."""
-    table = _all_stations().drop("Kredarica")
-    return table.drop(draw.sample(table.index, 2))
+    others = [name for name in _all_stations().index if name != "Kredarica"]
+    return _all_stations().drop(["Kredarica", *draw.sample(others, 2)])
+
+
+@cache
+def _ward_tree(names: tuple[str, ...]) -> Tree:
+    """Ward's tree of these stations, standardised. A class shares few enough sets to keep them."""
+    return tree_of(normalize(_all_stations().loc[list(names)]), "ward")
 
 
 def loading(table: pd.DataFrame) -> Code:
@@ -85,9 +92,8 @@ def nearest_station(draw: Draw) -> Question:
 
 def ward_cut(draw: Draw) -> Question:
     table, k = fewer_stations(draw), draw.integer(3, 4)
-    z = normalize(table)
-    tree = tree_of(z, "ward")
-    level = tree.levels[-k]
+    tree, n = _ward_tree(tuple(table.index)), len(table)
+    labels, level = tree.cut(k), tree.levels[-k]
     return Question(
         "Ward's method on fewer stations",
         [
@@ -96,16 +102,14 @@ def ward_cut(draw: Draw) -> Question:
             loading(table),
         ],
         {
-            "clusters": Clusters(
-                tree.cut(k), {NOT_STANDARDISED: lambda: tree_of(table, "ward").cut(k)}
-            ),
+            "clusters": Clusters(labels, {NOT_STANDARDISED: lambda: tree_of(table, "ward").cut(k)}),
             "VKO": Number(
                 level,
                 {
                     NOT_STANDARDISED: lambda: tree_of(table, "ward").levels[-k],
-                    Mistake("VKO of the raw table", "Compute it on z."): vko(table, tree.cut(k)),
+                    Mistake("VKO of the raw table", "Compute it on z."): lambda: vko(table, labels),
                     INCREASE: tree.steps[-k].increase,
-                    POPULATION_SD: level * len(z) / (len(z) - 1),
+                    POPULATION_SD: level * n / (n - 1),
                     EARLY: lambda: tree_of(_scaled_early(table), "ward").levels[-k],
                 },
             ),
@@ -114,14 +118,14 @@ def ward_cut(draw: Draw) -> Question:
             "The calls are `tutor.normalize`, `tutor.distances` and `tutor.agglomerate`, in turn.",
             f"`tree.cut({k})` gives the labels, and `tutor.vko(z, labels)` their VKO.",
         ],
-        [code(f"{_WARD}\nlabels = tree.cut({k})\ntutor.vko(z, labels)"), membership(tree.cut(k))],
+        [code(f"{_WARD}\nlabels = tree.cut({k})\ntutor.vko(z, labels)"), membership(labels)],
     )
 
 
 def describe_cluster(draw: Draw) -> Question:
     table = fewer_stations(draw)
     z, name = normalize(table), draw.choice(["padavine", "dni_sneg"])
-    labels = tree_of(z, "ward").cut(3)
+    labels = _ward_tree(tuple(z.index)).cut(3)
     station = draw.choice(labels.index[labels.map(labels.value_counts()) > 2])
     own, means = labels[station], describe(table, labels, "mean")
     members = labels == own
@@ -152,7 +156,7 @@ def describe_cluster(draw: Draw) -> Question:
 
 def read_profiles(draw: Draw) -> Question:
     z = normalize(fewer_stations(draw))
-    labels = tree_of(z, "ward").cut(4)
+    labels = _ward_tree(tuple(z.index)).cut(4)
     means = z.groupby(labels).mean()
 
     def paint(ax: "Axes") -> None:
@@ -243,7 +247,7 @@ def who_moved(draw: Draw) -> Question:
 
 def improve_ward(draw: Draw) -> Question:
     def ward(table: pd.DataFrame) -> pd.Series:
-        return tree_of(normalize(table), "ward").cut(4)
+        return _ward_tree(tuple(table.index)).cut(4)
 
     table = draw.until(
         lambda: fewer_stations(draw), lambda t: len(relocate(normalize(t), ward(t)).steps) == 2
@@ -306,7 +310,7 @@ def why_it_moves(draw: Draw) -> Question:
 
 def name_clusters(draw: Draw) -> Question:
     table = fewer_stations(draw)
-    labels = tree_of(normalize(table), "ward").cut(3)
+    labels = _ward_tree(tuple(table.index)).cut(3)
     return Question(
         "Name the clusters",
         [
