@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from tutor.methods.labels import labelled, vko_terms
 from tutor.methods.steps import Step
-from tutor.tables.notation import counted, joined, number, operand
+from tutor.tables.notation import cluster_name, counted, joined, number, operand
 from tutor.tables.printout import Arithmetic, Block, Grid, Sentence
 from tutor.tables.types import Floats, Ints
 
@@ -148,11 +148,14 @@ class Relocation(LeaderStep):
 
     @property
     def sentence(self) -> str:
-        source, target = self.codes_before[self.moved[0]] + 1, self.codes[self.moved[0]] + 1
-        return (
-            f"{self.changed[0]} moves from cluster {source} to cluster {target}. "
-            f"VKO falls to {number(self.vko)}."
+        # Clusters are named by their units, since a move can change their numbers.
+        unit, stays = self.moved[0], self.codes == self.codes_before
+        source, target = (
+            cluster_name(self.table.index[stays & (self.codes == code)].tolist())
+            for code in (self.codes_before[unit], self.codes[unit])
         )
+        move = f"{self.changed[0]} leaves {source} and joins {target}"
+        return f"{move}. VKO falls to {number(self.vko)}."
 
     def working(self) -> list[Block]:
         sizes, (own, other) = np.bincount(self.codes_before), self.squares

@@ -248,7 +248,7 @@ def relocate(table: TableLike, labels: LabelsLike, *, variables: object = None) 
     >>> player = widgets.relocate(datasets.abcd(), [1, 1, 1, 2])
     >>> player.step = 1
     >>> player.sentence
-    'C moves from cluster 1 to cluster 2. VKO falls to 2.5. No single move lowers it further.'
+    'C leaves [A,B] and joins D. VKO falls to 2.5. No single move lowers it further.'
     """
     numbers = checks.as_numbers(as_playable(table))
     _as_k(checks.as_labels(labels, numbers.index).nunique())
