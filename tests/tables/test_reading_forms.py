@@ -41,6 +41,7 @@ LAYOUTS = {
     "one unit": [HEADER, ["", "", "", "mm", ""], *BODY],
     "groups above": [["", "Temperatura", "", "Padavine", ""], HEADER, *BODY],
     "footnotes": [HEADER, *BODY, [], ["Vir: ARSO"], ["* ocena, ne meritev"], ["Stran 1"]],
+    "ruled off": [["====="], HEADER, *BODY, ["====="]],
     "footnote at once": [HEADER, *BODY, ["Źródło: GUS"]],
     "footnote in cells": [HEADER, *BODY, [], ["Vir", "ARSO"], ["Leto:", 2020]],
     "row count below": [HEADER, *BODY, [], ["Zapisov", 19]],

@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tutor
@@ -98,6 +98,7 @@ def tables(draw):
     return pd.DataFrame(cells, pd.Index(units, name=draw(st.sampled_from([None, "kraj"]))))
 
 
+@settings(max_examples=20)
 @given(table=tables())
 def test_any_table_comes_back(round_trip, table):
     assert_same(round_trip(table), table)

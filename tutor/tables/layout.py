@@ -11,8 +11,10 @@ from tutor.tables.errors import InputError
 from tutor.tables.sheets import Sheet
 from tutor.tables.types import Ints
 
-# A footnote mark, a label with a colon, a sentence, or the word for a source.
-_NOTE = re.compile(r"[*#(©¹²³]|\w\)|.*:|(\S+\s+){4}|(vir|source|quelle|źródło)\b", re.IGNORECASE)
+# A footnote mark, a rule, a label with a colon, a sentence, or the word for a source.
+_NOTE = re.compile(
+    r"[*#(©¹²³]|\w\)|\W+$|.*:|(\S+\s+){4}|(vir|source|quelle|źródło)\b", re.IGNORECASE
+)
 _YEAR = re.compile(r"(18|19|20)\d\d")
 _MOST_HEADER_ROWS = 3
 

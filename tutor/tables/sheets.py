@@ -131,22 +131,22 @@ def _text_sheet(text: str, origin: str, separator: str | None, decimal: str | No
         raise InputError(f"This file is a web page, XML, JSON or PDF, not a table. {_SAVE_AGAIN}")
     if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
         separator, text = separator or hint[1], text[hint.end() :]
-    separator = separator or _find_separator(text, decimal)
+    start = "".join(islice(filter(str.strip, io.StringIO(text, newline=None)), _SAMPLE_LINES))
+    separator = separator or _find_separator(start, decimal)
     rows: list[list[str]] = []
     try:
         rows.extend(_split(text, separator))
-    except csv.Error:
-        rows.append(["\n" * 2])
-    if rows and _ends_inside_quotes(text, rows[-1]):
-        raise InputError(f'Row {len(rows)} opens a quotation mark (") and never closes it.')
+    except csv.Error:  # A cell grew past the parser's limit.
+        raise _unclosed_quote(len(rows) + 1) from None
+    if rows and rows[-1] and "\n" in rows[-1][-1] and text.count('"') % 2:
+        raise _unclosed_quote(len(rows))
     cells = _rectangle(rows)
     between = SEPARATORS.get(separator, repr(separator))
     return Sheet(cells, f"{origin}, {between}" if cells.shape[1] > 1 else origin, separator)
 
 
-def _ends_inside_quotes(text: str, last_row: list[str]) -> bool:
-    swallowed_lines = bool(last_row) and "\n" in last_row[-1]
-    return swallowed_lines and (text.count('"') % 2 == 1 or not last_row[-1].strip())
+def _unclosed_quote(row: int) -> InputError:
+    return InputError(f'Row {row} opens a quotation mark (") and never closes it. Remove the mark.')
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
@@ -168,7 +168,7 @@ def _find_separator(text: str, decimal: str | None) -> str:
     evenness, digits = {}, {}
     for separator in SEPARATORS:
         try:
-            rows = list(islice(filter(any, _split(text, separator)), _SAMPLE_LINES))
+            rows = list(filter(any, _split(text, separator)))
         except csv.Error:
             rows = []
         cut = [row for row in rows if len(row) > 1]
@@ -189,7 +189,7 @@ def _find_separator(text: str, decimal: str | None) -> str:
 
 def _is_one_column(text: str, decimal: str | None) -> bool:
     """Whether 1,5 on a line of its own is one number and not two."""
-    first, *rest = islice(filter(None, map(str.strip, io.StringIO(text, None))), _SAMPLE_LINES)
+    first, *rest = map(str.strip, io.StringIO(text))
     if any(kind_of(line) == Kind.TEXT for line in rest):
         return False
     if "," not in first:
