@@ -65,6 +65,14 @@ class Lab:
             "jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus == 'idle'"
         )
 
+    def run(self, page, name, *sources):
+        """Write a notebook, open it and run all its cells."""
+        page.goto("about:blank")
+        self.stop_kernels()
+        self.write(name, *sources)
+        self.open(page, name)
+        self.command(page, "notebook:run-all-cells")
+
     def command(self, page, name, arguments=None):
         """Run a JupyterLab command, such as "notebook:run-all-cells" or "docmanager:save"."""
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"

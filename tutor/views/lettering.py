@@ -15,6 +15,7 @@ from tutor.views.scene import FONT, SMALL, Names
 _SMALLEST = 9.5
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _REACHES = np.array([0, 9, 18, 30, 44, 62, 85])
+_ALONG = np.linspace(0.2, 0.92, 5)[:, None]
 _POINT_RADIUS = 6.5
 _CLASH = 1000
 
@@ -22,7 +23,7 @@ _CLASH = 1000
 @cache
 def _letter_width(letter: str) -> float:
     # Measured between bars, because a space alone has no extent. Browsers' fonts are narrower.
-    font = FontProperties("DejaVu Sans", size=100)
+    font = FontProperties(family="DejaVu Sans", size=100)
     with_it, without = (
         text_to_path.get_text_width_height_descent(text, font, False)[0]
         for text in (f"|{letter}|", "||")
@@ -119,7 +120,7 @@ def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) ->
     heading = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
     tips = xy[:, None] + heading * (names.gap + reach)[:, None]
     spots = tips + (heading * 2.4).clip(-1, 1) * half[:, None]
-    along = xy[:, None, None] + (tips - xy[:, None])[:, :, None] * np.array([[0.4], [0.65], [0.9]])
+    along = xy[:, None, None] + (tips - xy[:, None])[:, :, None] * _ALONG
 
     points = np.vstack([xy, avoid])
     others = (np.arange(len(points)) != each[:, None])[:, None]
@@ -140,8 +141,8 @@ def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) ->
         taken, sizes = spots[each, chosen][settled], half[settled]
         lines = along[each, chosen][settled].reshape(-1, 2)
         cost = fixed[i] + _CLASH * _within(spots[i][:, None], taken, sizes + half[i]).any(axis=1)
-        cost += 45 * _within(along[i][:, :, None], taken, sizes).any(axis=1).sum(axis=1)
-        cost += 45 * _within(spots[i][:, None], lines, half[i]).any(axis=1)
+        cost += 110 * _within(along[i][:, :, None], taken, sizes).any(axis=1).sum(axis=1)
+        cost += 110 * _within(spots[i][:, None], lines, half[i]).any(axis=1)
         chosen[i], settled[i] = cost.argmin(), cost.min() < _CLASH
     starts = xy + heading[chosen] * _POINT_RADIUS
     pointers = np.stack([starts, tips[each, chosen]], axis=1)

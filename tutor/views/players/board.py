@@ -24,7 +24,7 @@ class Hand(NamedTuple):
         return 1.34 * self.size
 
 
-_HANDS = [Hand(15.5, 28), Hand(14, 28), Hand(13, 22), Hand(12, 15), Hand(11.3, 11), Hand(10, 8)]
+_HANDS = [Hand(15.5, 28), Hand(14, 28), Hand(13, 22), Hand(12, 15), Hand(11, 11), Hand(10, 8)]
 
 
 @dataclass

@@ -48,9 +48,9 @@ def _profiles(analysis: Analysis, colors: Ints) -> Scene:
 
 def _index(analysis: Analysis, name: str, k: int) -> Scene:
     index = INDICES[name]
-    label = f"k ({'higher' if index.rule == 'max' else 'lower'} is better)"
-    scene = by_k_scene(analysis.ks, analysis.indices[name], k, title=index.title)
-    return replace(scene, x=replace(scene.x, label=label))
+    label = f"{'higher' if index.rule == 'max' else 'lower'} is better"
+    scene = by_k_scene(analysis.ks, analysis.indices[name], k, label=label, title=index.title)
+    return replace(scene, x=replace(scene.x, label="k"))
 
 
 class Overview(Show):

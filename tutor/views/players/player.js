@@ -4,6 +4,7 @@ const HIDDEN = -6;
 const GLIDE_MS = 450;
 const HOLD_MS = 1500;
 const PATIENCE_MS = 2000;
+const SPARE_DELAY_MS = 600;
 // More things than this cannot be redrawn in every frame of a glide.
 const MOST_GLIDING = 500;
 const ICONS = {
@@ -79,7 +80,7 @@ function styleOf(mark, ink) {
     return `fill:none;stroke:${ink};stroke-opacity:${mark.opacity};stroke-width:${mark.width};${dashes}`;
   }
   const rim = {
-    filled: `fill:${ink};stroke:var(--paper);stroke-width:${mark.radius > 4 ? mark.radius / 7 : 0}`,
+    filled: `fill:${ink};stroke:var(--paper);stroke-width:${mark.radius > 4 ? 1 : 0};paint-order:stroke`,
     outlined: `fill:${ink};stroke:var(--ink);stroke-width:2`,
     hollow: `fill:none;stroke:${ink};stroke-width:2.2`,
   };
@@ -497,17 +498,28 @@ function stubModel(state) {
 /** Define the element that plays the film packed in its own attribute. */
 export function defineCopy(tag) {
   class Copy extends HTMLElement {
-    async connectedCallback() {
-      if ("spare" in this.dataset) {
-        await new Promise((resolve) => setTimeout(resolve, 600));
-        const before = this.closest(".jp-OutputArea-child")?.previousElementSibling;
-        const widget = before?.querySelector('[data-mime-type*="jupyter.widget-view"]');
-        if (!widget || widget.childElementCount) return;
-      }
+    connectedCallback() {
+      if ("spare" in this.dataset) setTimeout(() => this.watchWidget(), SPARE_DELAY_MS);
+      else this.mount(() => true);
+    }
+
+    /** Stand in for JupyterLab's previous output while that holds a message and no widget. */
+    watchWidget() {
+      const before = this.closest(".jp-OutputArea-child")?.previousElementSibling;
+      const output = before?.querySelector(".jp-OutputArea-output.lm-Panel");
+      if (!output) return;
+      const needed = () => !output.childElementCount;
+      const follow = () => (needed() ? this.mount(needed) : this.replaceChildren());
+      new MutationObserver(follow).observe(output, { childList: true });
+      follow();
+    }
+
+    async mount(needed) {
       const packed = new Blob([bytesOf(this.dataset.film)]).stream();
-      const _encoded = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).text();
-      if (this.querySelector(".tutor-player")) return;
-      render({ model: stubModel({ _encoded, step: Number(this.dataset.opening) }), el: this });
+      const unpacked = new Response(packed.pipeThrough(new DecompressionStream("gzip")));
+      const state = { _encoded: await unpacked.text(), step: Number(this.dataset.opening) };
+      if (!needed() || this.querySelector(".tutor-player")) return;
+      render({ model: stubModel(state), el: this });
     }
   }
   if (!customElements.get(tag)) customElements.define(tag, Copy);

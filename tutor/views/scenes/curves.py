@@ -96,7 +96,7 @@ def silhouette_scene(
             edge = places(
                 np.r_[0, widths[own].repeat(2), 0], np.r_[own, own[-1] + 1].repeat(2) - 0.5
             )
-            marks.append(Areas("widths", edge[None], color))
+            marks.append(Areas(f"widths {color}", edge[None], color))
     marks.append(rule("mean", widths.mean(), [-0.5, n - 0.5], INK))
     x = Axis(min(0, widths.min()) - 0.04, 1.02, "silhouette width")
     y = (

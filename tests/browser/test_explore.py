@@ -1,0 +1,33 @@
+"""A student's own file, uploaded in a real JupyterLab."""
+
+from playwright.sync_api import expect
+
+from tutor import datasets
+
+
+def test_from_upload_to_script_and_back_the_next_day(lab, page, tmp_path):
+    file = tmp_path / "postaje.csv"
+    datasets.stations().to_csv(file, sep=";", decimal=",", encoding="cp1250")
+    lab.run(page, "own.ipynb", "from tutor import widgets\nwidgets.explore()")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload a table").click()
+    chooser.value.set_files(file)
+    output, sentence = page.locator(".jp-OutputArea").first, page.locator(".tutor-sentence")
+    expect(sentence).to_have_text("19 units in 3 clusters of sizes 7, 11, 1.")
+    expect(output).to_contain_text("decimal comma")
+    expect(output.locator("pre")).to_contain_text("tutor.read_table('postaje.csv')")
+
+    output.locator(".widget-dropdown select").last.select_option("pam")
+    expect(output.locator("pre")).to_contain_text("tutor.pam(d, 3)")
+    output.get_by_role("button", name="padavine").click()
+    expect(output.locator("pre")).not_to_contain_text("padavine")
+    output.locator(".noUi-handle").press("ArrowRight")
+    expect(sentence).to_contain_text("in 4 clusters")
+
+    lab.command(page, "docmanager:save")
+    page.goto("about:blank")
+    lab.stop_kernels()
+    lab.open(page, "own.ipynb")
+    expect(sentence).to_contain_text("in 4 clusters")
+    expect(sentence).to_be_visible()
+    assert page.problems == []

@@ -1,0 +1,111 @@
+"""Saved players in a browser, with no kernel and no network."""
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tutor import datasets, widgets
+
+
+@pytest.fixture
+def opened(page, tmp_path):
+    def open_saved(player, step=None):
+        page.goto(player.save(tmp_path / "player.html", step).as_uri())
+        page.locator(".tutor-player").wait_for()
+        return page.locator(".tutor-player")
+
+    yield open_saved
+    assert page.problems == []
+
+
+def leaders_path(root):
+    return root.locator('[data-key="scatter centers"] path').first.get_attribute("d")
+
+
+def test_buttons_scrubber_and_keys_step(opened, page):
+    root = opened(widgets.ward(datasets.abcd()))
+    root.locator(".tutor-next").click()
+    expect(root.locator(".tutor-sentence")).to_have_text("Merge A and B: VKO rises by 0.5 to 0.5.")
+    expect(root.locator(".tutor-details")).to_contain_text("VKO = 0.5 + 0 = 0.5")
+    for key, step in [("ArrowRight", 2), ("End", 3), ("ArrowRight", 3), ("Home", 0), ("Enter", 1)]:
+        page.keyboard.press(key)
+        assert root.get_attribute("data-step") == str(step)
+    root.locator(".tutor-scrubber").fill("3")
+    expect(root.locator(".tutor-next")).to_have_text("Finished")
+    root.locator(".tutor-back").click()
+    assert root.get_attribute("data-step") == "2"
+
+
+def test_playing_stops_at_the_end_and_when_the_reader_takes_over(opened, page):
+    page.clock.install()
+    root = opened(widgets.ward(datasets.abcd()))
+    root.get_by_label("Play").click()
+    page.clock.run_for(20_000)
+    assert root.get_attribute("data-step") == "3"
+    root.get_by_label("Play").click()
+    root.locator(".tutor-scrubber").fill("2")
+    page.clock.run_for(20_000)
+    assert root.get_attribute("data-step") == "2"
+
+
+@pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
+def test_marks_glide_unless_motion_is_reduced(opened, page, motion, glides):
+    page.emulate_media(reduced_motion=motion)
+    page.clock.install(time=0)
+    root = opened(widgets.kmeans(datasets.abcd(), 2, start=["A", "D"]), step=1)
+    page.clock.pause_at(1000)
+    before = leaders_path(root)
+    root.press("ArrowRight")
+    page.clock.run_for(200)
+    midway = leaders_path(root)
+    page.clock.run_for(1000)
+    assert before != midway
+    assert (midway != leaders_path(root)) == glides
+
+
+def test_only_handled_keys_are_kept_from_the_page(opened, page):
+    root = opened(widgets.stations())
+    page.evaluate("() => { window.heard = []; onkeydown = event => { heard.push(event.key) } }")
+    for key in ["ArrowRight", "ArrowLeft", "Home", " ", "PageDown", "x"]:
+        root.press(key)
+    assert page.evaluate("heard") == ["PageDown", "x"]
+
+
+def test_full_screen_is_larger_and_follows_a_clicker(opened, page):
+    root = opened(widgets.stations())
+    usual = root.locator(".tutor-stage").bounding_box()["width"]
+    root.get_by_label("Full screen").click()
+    page.wait_for_function("document.fullscreenElement")
+    for key in ["PageDown", "PageDown", "PageUp"]:
+        page.keyboard.press(key)
+    expect(root.locator(".tutor-counter")).to_have_text("k = 6")
+    assert root.locator(".tutor-stage").bounding_box()["width"] > usual
+
+
+def test_a_player_fits_a_slide_and_hides_what_needs_a_kernel(opened, z):
+    root = opened(widgets.kmeans(z, 5))
+    box = root.bounding_box()
+    assert box["width"] == 1150
+    assert box["height"] <= 600
+    assert root.locator("select, .tutor-handle").count() == 0
+
+
+def test_names_stay_text(opened):
+    names = ["<b>x</b>", "$a_1$", "</script>", '"><!--']
+    root = opened(widgets.linkage(datasets.abcd().set_axis(names)), step=1)
+    assert root.locator('[data-key="scatter: names"] text').all_text_contents() == names
+    expect(root.locator(".tutor-sentence")).to_have_text("Merge <b>x</b> and $a_1$ at level 1.")
+
+
+def test_pointing_at_a_unit_names_it(opened):
+    root = opened(widgets.kmeans(pd.DataFrame({"v": [0, 1, 2]}, ["low", "mid", "high"]), 1))
+    root.locator('[data-key="scatter units"]').hover()
+    expect(root.locator(".tutor-tip")).to_have_text("mid")
+
+
+def test_an_output_plays_as_html_alone_twice_on_a_page(page):
+    output = widgets.ward(datasets.abcd())._repr_mimebundle_()["text/html"]
+    page.set_content(f"<!doctype html>{output}{output}")
+    page.locator(".tutor-next").nth(1).click()
+    steps = [root.get_attribute("data-step") for root in page.locator(".tutor-player").all()]
+    assert (steps, page.locator("img").count(), page.problems) == (["0", "1"], 0, [])

@@ -1,0 +1,115 @@
+"""The players in a real JupyterLab with default settings."""
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+SETUP = """import ipywidgets, tutor
+from tutor import datasets, widgets
+z = tutor.normalize(datasets.stations())"""
+PLAYERS = [
+    "widgets.ward(z)",
+    "widgets.linkage(datasets.abcd())",
+    "widgets.kmeans(z, 5)",
+    "widgets.relocate(datasets.stations(), [1, 2] * 9 + [1])",
+    "widgets.pam(z, 3)",
+    "widgets.stations()",
+]
+
+
+def test_each_player_steps_and_plays_and_survives_a_night(lab, page):
+    lab.run(page, "night.ipynb", SETUP, *PLAYERS)
+    players = page.locator(".tutor-player:visible")
+    expect(players).to_have_count(len(PLAYERS))
+    for root in players.all():
+        start = int(root.get_attribute("data-step"))
+        root.locator(".tutor-next").click()
+        expect(root).to_have_attribute("data-step", str(start + 1))
+        page.keyboard.press("ArrowLeft")
+        expect(root).to_have_attribute("data-step", str(start))
+        root.get_by_label("Play").click()
+        expect(root).not_to_have_attribute("data-step", str(start))
+    lab.command(page, "docmanager:save")
+    assert "widgets" not in nbformat.read(lab.folder / "night.ipynb", 4).metadata
+
+    page.goto("about:blank")
+    lab.stop_kernels()
+    lab.open(page, "night.ipynb")
+    for cell in page.locator(".jp-CodeCell").all()[1 : len(PLAYERS) + 1]:
+        cell.scroll_into_view_if_needed()
+        expect(cell.get_by_text("model not found")).to_be_attached()
+        expect(cell.get_by_text("model not found")).to_be_hidden()
+        cell.locator(".tutor-next").click()
+        expect(cell.locator(".tutor-player")).not_to_have_attribute("data-step", "0")
+
+    lab.command(page, "notebook:run-all-cells")
+    expect(page.locator("[name=linkage]")).to_be_enabled()
+    expect(page.locator("[data-spare] .tutor-player")).to_have_count(0)
+    assert page.problems == []
+
+
+def test_an_untrusted_notebook_shows_one_picture(lab, page):
+    lab.run(page, "mine.ipynb", SETUP, "widgets.ward(z)")
+    page.locator(".tutor-player").wait_for()
+    lab.command(page, "docmanager:save")
+    notebook = nbformat.read(lab.folder / "mine.ipynb", 4)
+    notebook.cells[0].source += "\n# edited elsewhere, so no longer signed"
+    nbformat.write(notebook, lab.folder / "theirs.ipynb")
+    lab.open(page, "theirs.ipynb")
+    expect(page.locator(".jp-OutputArea img")).to_be_visible()
+    assert page.locator(".jp-OutputArea").nth(1).inner_text().strip() == ""
+
+
+@pytest.fixture
+def kmeans(lab, page):
+    lab.run(page, "kmeans.ipynb", SETUP, "widgets.kmeans(datasets.abcd(), 2, start=['A', 'D'])")
+    return page.locator(".tutor-player:visible")
+
+
+def test_a_leader_is_dragged_by_pointer_and_by_keys(kmeans, page):
+    second, details = kmeans.locator(".tutor-handle").nth(1), kmeans.locator(".tutor-details")
+    second.hover()
+    page.mouse.down()
+    unit = kmeans.locator('[data-key="scatter: names"] text').nth(1).bounding_box()
+    page.mouse.move(unit["x"], unit["y"], steps=20)
+    expect(kmeans.locator(".tutor-sentence")).to_have_text("Each unit joins its nearest leader.")
+    page.mouse.up()
+    expect(kmeans).to_have_attribute("data-step", "1")
+    # B has gone over to the second leader, whose column is the last.
+    (row,) = (line for line in details.text_content().splitlines() if line.startswith("  B"))
+    assert row.endswith("*")
+    dropped = details.text_content()
+    second.press("ArrowRight")
+    expect(details).not_to_have_text(dropped)
+    assert kmeans.get_attribute("data-step") == "1"
+
+
+def test_k_and_the_start_change_and_a_lost_kernel_is_named(kmeans, lab):
+    kmeans.locator("[name=k]").select_option("3")
+    expect(kmeans.locator(".tutor-handle")).to_have_count(3)
+    kmeans.locator(".tutor-next").click()
+    kmeans.get_by_text("New start").click()
+    expect(kmeans.locator(".tutor-sentence")).to_have_text("Start with 3 leaders.")
+    lab.stop_kernels()
+    kmeans.get_by_text("New start").click()
+    expect(kmeans.locator(".tutor-sentence")).to_contain_text("run this cell again")
+
+
+def test_a_player_links_to_a_slider_in_a_box_and_keeps_its_keys(lab, page):
+    cell = """player, slider = widgets.linkage(z), ipywidgets.IntSlider(max=18)
+ipywidgets.link((player, "step"), (slider, "value"))
+ipywidgets.HBox([player, slider])"""
+    lab.run(page, "box.ipynb", SETUP, cell)
+    root, readout = page.locator(".tutor-player"), page.locator(".widget-readout")
+    root.locator(".tutor-stage").click()
+    page.keyboard.press("End")
+    expect(readout).to_have_text("18")
+    assert root.evaluate("root => root === document.activeElement")
+    assert root.bounding_box()["width"] > 400
+    readout.fill("17")
+    readout.press("Enter")
+    expect(root).to_have_attribute("data-step", "17")
+    root.locator("[name=linkage]").select_option("ward")
+    expect(root.locator(".tutor-sentence")).to_contain_text("VKO rises")
+    root.locator("[name=across]").select_option("padavine")
+    expect(root.locator('[data-key="scatter: x label"]')).to_have_text("padavine")
