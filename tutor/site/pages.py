@@ -2,10 +2,10 @@
 
 from html import escape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from latex2mathml.converter import convert
-from nbconvert import HTMLExporter, SlidesExporter
+from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 from traitlets.config import Config
@@ -51,19 +51,16 @@ def entry_of(stem: str, notebook: NotebookNode) -> Entry:
 
 def exporter(template: str) -> HTMLExporter:
     """The exporter for "index", "page" or "deck"."""
-    kind: Any = SlidesExporter if template == "deck" else HTMLExporter
     config = Config()
-    config.NbConvertBase.display_data_priority = _PREFERRED
-    config[kind.__name__].display_data_priority = _PREFERRED
+    config.HTMLExporter.display_data_priority = _PREFERRED
     config.TagRemovePreprocessor.remove_cell_tags = {"remove-cell"}
     config.TagRemovePreprocessor.remove_input_tags = {"remove-input"}
     config.TagRemovePreprocessor.remove_all_outputs_tags = {"remove-output"}
     config.CSSHTMLHeaderPreprocessor.enabled = False
-    made: HTMLExporter = kind(
+    return HTMLExporter(
         config=config,
         template_name="base",
         template_file=f"{template}.html.j2",
         extra_template_paths=[str(TEMPLATES)],
         filters={"prose": _prose},
     )
-    return made

@@ -28,6 +28,7 @@ def run_lesson(notebook: NotebookNode, name: str, folder: Path) -> NotebookNode:
     # With no folders to search, the only kernel is this Python, which has this package.
     kernels = KernelSpecManager(kernel_dirs=[])
     environment = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+    environment["TQDM_DISABLE"] = "1"
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for table in folder.iterdir():
             if table.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"):
