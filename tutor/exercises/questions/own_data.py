@@ -7,7 +7,6 @@ from tutor.exercises.blocks import Code
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, choice, code
 from tutor.exercises.questions.common import NOT_STANDARDISED, tree_of
-from tutor.methods.partition import membership
 from tutor.tables.normalization import normalize
 
 
@@ -110,7 +109,7 @@ def five_steps(draw: Draw) -> Question:
                 'z = tutor.normalize(tutor.read_table(file)[["pH", "humus"]])\n'
                 'answer = tutor.agglomerate(tutor.distances(z), "ward").cut(3)'
             ),
-            membership(labels),
+            "The area says nothing about the soil, so it is left out.",
         ],
     )
 

@@ -15,6 +15,7 @@ from tutor.exercises.questions.common import (
     MEDIAN_FOR_MEAN,
     NOT_STANDARDISED,
     POPULATION_SD,
+    groups,
     squared,
     tree_of,
     wide,
@@ -24,7 +25,6 @@ from tutor.methods.description import describe
 from tutor.methods.labels import match_labels, vko
 from tutor.methods.leaders import kmeans
 from tutor.methods.optimum import optimal_partition
-from tutor.methods.partition import membership
 from tutor.methods.relocation import relocate
 from tutor.methods.tree import Tree
 from tutor.tables.normalization import normalize
@@ -118,7 +118,7 @@ def ward_cut(draw: Draw) -> Question:
             "The calls are `tutor.normalize`, `tutor.distances` and `tutor.agglomerate`, in turn.",
             f"`tree.cut({k})` gives the labels, and `tutor.vko(z, labels)` their VKO.",
         ],
-        [code(f"{_WARD}\nlabels = tree.cut({k})\ntutor.vko(z, labels)"), membership(labels)],
+        [code(f"{_WARD}\nlabels = tree.cut({k})\ntutor.vko(z, labels)")],
     )
 
 
@@ -316,7 +316,7 @@ def name_clusters(draw: Draw) -> Question:
         [
             "These are the means of three clusters of stations. Give each a short name, and "
             "describe it in a sentence that a farmer could use.",
-            describe(table, labels, "mean").round(1),
+            table.groupby(labels).mean().round(1),
         ],
         Written(
             [
@@ -327,7 +327,6 @@ def name_clusters(draw: Draw) -> Question:
         ),
         working=[
             "A good description picks the one or two variables in which a cluster is highest or "
-            "lowest, and quotes them. These are the stations in each:",
-            membership(labels),
+            f"lowest, and quotes them. The clusters are {groups(labels)}.",
         ],
     )
