@@ -38,9 +38,9 @@ _GAP = re.compile(
 )
 _SYMBOL = r"(?:[%‰€$£]|zł|EUR|PLN|°[CF]?)"
 SYMBOLS = re.compile(_SYMBOL)
-_SPACING = r"\s'’"
+_SPACING = " \u00a0\u2009\u202f'’"
 _DECORATION = re.compile(rf"{_SYMBOL}|[{_SPACING}]")
-_PLAIN = re.compile(r"[-0-9.;]*")
+_PLAIN = re.compile(r"[-0-9.\n]*")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SAME_DIGIT = bytes.maketrans(b"23456789", b"11111111")
 
@@ -48,8 +48,8 @@ _SAME_DIGIT = bytes.maketrans(b"23456789", b"11111111")
 def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACING}][0-9]{{3}})+)"
     digits = rf"(?:{whole}(?:[{decimal}][0-9]+)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
-    amount = rf"(?:{_SYMBOL}\s*)?[-+−–]?{_SYMBOL}?(?:{digits}|[iI]nf)(?:\s*{_SYMBOL})?"
-    return re.compile(amount)
+    signed, space = rf"[-+−–]?{_SYMBOL}?(?:{digits}|[iI]nf)", f"[{_SPACING}]*"
+    return re.compile(rf"(?:{_SYMBOL}{space})?{signed}(?:{space}{_SYMBOL})?")
 
 
 _WITH_POINT, _WITH_COMMA = _numeral(".", ","), _numeral(",", ".")
@@ -89,15 +89,12 @@ def kinds_of(cells: Cells) -> Kinds:
     return kinds
 
 
-def numbers_in(cells: Cells, decimal: str) -> Floats:
-    """The values of cells that hold numbers with this decimal mark."""
-    typed, plain = is_typed(cells), cells.copy()
-    if typed.any():
-        # One long string is cleaned many times faster than its cells are, one by one.
-        text = ";".join(cells[typed]).replace("," if decimal == "." else ".", "")
-        text = text.replace(",", ".").replace("−", "-").replace("–", "-")
-        plain[typed] = (text if _PLAIN.fullmatch(text) else _DECORATION.sub("", text)).split(";")
-    return plain.astype(np.float64)
+def numbers_in(lines: str, decimal: str) -> Floats:
+    """The numbers with this decimal mark, one on each line: cleaning them all at once is fast."""
+    text = lines.replace("," if decimal == "." else ".", "").replace(",", ".")
+    if not _PLAIN.fullmatch(text):
+        text = _DECORATION.sub("", text).replace("−", "-").replace("–", "-")
+    return np.fromiter(map(float, text.split()), np.float64)
 
 
 def text_in(cell: Cell) -> str:

@@ -49,8 +49,13 @@ class Column:
         return self.kinds >= Kind.NUMBER
 
     @cached_property
+    def _is_numeral(self) -> Bools:
+        """A number spelled out as text, as all of a text file's are."""
+        return self.is_number if self.sheet.separator else self.is_number & is_typed(self.cells)
+
+    @cached_property
     def _typed_numbers(self) -> str:
-        return "\n" + "\n".join(self.cells[self.is_number & is_typed(self.cells)]) + "\n"
+        return "\n" + "\n".join(self.cells[self._is_numeral].tolist()) + "\n"
 
     @cached_property
     def symbols(self) -> set[str]:
@@ -106,10 +111,14 @@ class Column:
             return self._words()
         mark = self.decimal_mark(decimal, marks_in_file)
         numbers = np.full(len(self.cells), np.nan)
+        stored = self.is_number & ~self._is_numeral
+        numbers[stored] = self.cells[stored]
         other = "," if mark == "." else "."
-        spelled_otherwise = self.kinds == _CERTAIN[other]
-        for each, where in (mark, self.is_number & ~spelled_otherwise), (other, spelled_otherwise):
-            numbers[where] = numbers_in(self.cells[where], each)
+        if (odd := self.kinds == _CERTAIN[other]).any():
+            for each, where in (mark, self._is_numeral & ~odd), (other, odd):
+                numbers[where] = numbers_in("\n".join(self.cells[where]), each)
+        else:
+            numbers[self._is_numeral] = numbers_in(self._typed_numbers, mark)
         if Kind.TEXT in self.kinds:
             return pd.Series(numbers, dtype=object).mask(self.kinds == Kind.TEXT, self._words())
         whole = (np.abs(numbers) < 2**53).all() and (numbers == numbers.round()).all()

@@ -133,7 +133,7 @@ def _text_sheet(text: str, origin: str, separator: str | None, decimal: str | No
         separator, text = separator or hint[1], text[hint.end() :]
     start = "".join(islice(filter(str.strip, io.StringIO(text, newline=None)), _SAMPLE_LINES))
     separator = separator or _find_separator(start, decimal)
-    rows: list[list[str]] = []
+    rows: list[Sequence[str]] = []
     try:
         rows.extend(_split(text, separator))
     except csv.Error:  # A cell grew past the parser's limit.
@@ -149,12 +149,13 @@ def _unclosed_quote(row: int) -> InputError:
     return InputError(f'Row {row} opens a quotation mark (") and never closes it. Remove the mark.')
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
+def _split(text: str, separator: str) -> Iterator[Sequence[str]]:
     lines: Iterable[str] = io.StringIO(text, newline=None)
     if separator == " ":
         lines = (line.strip() for line in lines)
     for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        yield _with_whole_name(row) if separator == " " else list(map(str.strip, row))
+        # The garbage collector stops tracking a tuple of strings, which a big file feels.
+        yield _with_whole_name(row) if separator == " " else tuple(map(str.strip, row))
 
 
 def _with_whole_name(words: list[str]) -> list[str]:
