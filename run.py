@@ -20,7 +20,7 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bi
 TASKS = {
     "test": ("[test]", [["pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]]),
     "lint": ("[test,lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
-    "benchmark": ("[test]", [["tests.benchmarks"]]),
+    "benchmark": ("[test]", [["pytest", "tests/benchmarks", "-o", "python_files=bench_*.py"]]),
 }
 # The `tutor` commands that need more than the course does.
 EXTRAS = {"export": "[site]"}

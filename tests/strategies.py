@@ -1,6 +1,7 @@
-"""Tables for property tests."""
+"""Tables for property tests and benchmarks."""
 
 import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
@@ -23,3 +24,10 @@ def smooth_tables(least=4, most=60):
 
 def distinct(table):
     return len(np.unique(table, axis=0))
+
+
+def heaps(n, seed=7):
+    """n units and five variables, in four overlapping clusters of unequal size."""
+    rng = np.random.default_rng(seed)
+    centers = rng.normal(0, 2, (4, 5))[rng.choice(4, n, p=[0.4, 0.3, 0.2, 0.1])]
+    return pd.DataFrame(centers + rng.normal(size=(n, 5)), columns=list("abcde"))
