@@ -89,7 +89,7 @@ def test_k_and_the_start_change_and_a_lost_kernel_is_named(kmeans, lab):
     expect(kmeans.locator(".tutor-handle")).to_have_count(3)
     kmeans.locator(".tutor-next").click()
     kmeans.get_by_text("New start").click()
-    expect(kmeans.locator(".tutor-sentence")).to_have_text("Start with 3 leaders.")
+    expect(kmeans.locator(".tutor-sentence")).to_contain_text("Start with 3 leaders. Drag one")
     lab.stop_kernels()
     kmeans.get_by_text("New start").click()
     expect(kmeans.locator(".tutor-sentence")).to_contain_text("run this cell again")

@@ -18,6 +18,7 @@ from tutor.methods.metrics import METRICS, metrics_for
 from tutor.methods.procedures import is_metric, methods_for, most_clusters
 from tutor.methods.scoring import score
 from tutor.methods.tree import agglomerate
+from tutor.tables import checks
 from tutor.tables.errors import InputError, listing
 from tutor.tables.normalization import NORMALIZATIONS, normalize
 from tutor.tables.notation import counted
@@ -59,6 +60,8 @@ class Analysis:
         self._script: list[str] = []
         self.x = self._complete(table, list(variables))
         scales = possible_scales(self.x)
+        if all(map(is_numeric_dtype, self.x.dtypes)):
+            checks.as_numbers(self.x)  # Infinite values must not pass for categories.
         self.scale: str = self._choose("scale", scales)
         if scales == ["nominal"] and any(map(is_numeric_dtype, self.x.dtypes)):
             self.notes.append("Beside a text variable, numbers count only as equal or different.")
@@ -67,9 +70,12 @@ class Analysis:
         self.d, self.values = distances(self.z, self.metric), as_values(self.z, self.metric)
         self.method: str = self._choose("method", self._methods(), "ward", "average")
         self.tree = agglomerate(self.d, self.method) if self.method in LINKAGES else None
-        most = min(_MOST_CLUSTERS, most_clusters(self.values))
+        most = min(_MOST_CLUSTERS, most_clusters(self.values), len(self.x) - 1)
         if most < 2:
-            raise InputError("All units are the same in these variables. Choose others in step 1.")
+            raise InputError(
+                "To compare clusters takes at least three units, not all the same. "
+                "Add units, or choose other variables in step 1."
+            )
         self.ks = list(range(2, most + 1))
         # Enough starts to be reliable, and few enough to answer at once for every k.
         self._starts = int(np.clip(round(9000 / len(self.x), -1), 10, 500))
@@ -87,23 +93,19 @@ class Analysis:
         gaps = x.isna()
         if not gaps.any(axis=None):
             return x
-        found = counted(int(gaps.to_numpy().sum()), "missing value")
+        complete = ~gaps.any(axis=1)
         fillable = all(map(is_numeric_dtype, x.dtypes)) and not gaps.all().any()
-        if self._choose("missing", [LEAVE_OUT, *[FILL] * fillable]) == FILL:
+        cures = [LEAVE_OUT] * int(complete.sum() >= 2) + [FILL] * fillable
+        if not cures:
+            worst = gaps.sum().idxmax()
+            raise InputError(f"Too few units are complete. Switch off '{worst}', which has gaps.")
+        found = counted(int(gaps.to_numpy().sum()), "missing value")
+        if self._choose("missing", cures) == FILL:
             self.notes.append(f"{found}: filled with the median of the variable.")
             self._script.append("x = x.astype(float).fillna(x.median())")
             return x.astype(float).fillna(x.median())
-        incomplete = x.index[gaps.any(axis=1)]
-        self.notes.append(
-            f"{found}: left out {counted(len(incomplete), 'unit')} ({listing(incomplete, 3)})."
-        )
-        if len(x) - len(incomplete) < 2:
-            if not fillable:
-                raise InputError(
-                    f"Too few units are complete. Switch off '{gaps.sum().idxmax()}', which has the most gaps."
-                )
-            self._wished, self.notes, self._script = {**self._wished, "missing": FILL}, [], []
-            return self._complete(table, variables)
+        left = x.index[~complete]
+        self.notes.append(f"{found}: left out {counted(len(left), 'unit')} ({listing(left, 3)}).")
         self._script.append("x = x.dropna()")
         return x.dropna()
 

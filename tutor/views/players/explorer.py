@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as ui
 import pandas as pd
 
+from tutor.tables import checks
 from tutor.tables.errors import InputError
 from tutor.tables.normalization import NORMALIZATIONS
 from tutor.tables.printout import as_html
@@ -29,7 +30,7 @@ _MENUS = {
 _WRAPPING = {"flex_flow": "row wrap", "align_items": "center"}
 
 
-def _titled(title: str, control: ui.Widget, width: str = "11.5em") -> ui.VBox:
+def _titled(title: str, control: ui.Widget, width: str = "10.4em") -> ui.VBox:
     control.layout.width = width
     return ui.VBox([ui.HTML(f"<b>{title}</b>"), control])
 
@@ -54,9 +55,9 @@ class Explorer(ui.VBox):  # type: ignore[misc]
     --------
     >>> from tutor import datasets
     >>> explorer = explore(datasets.abcd())
-    >>> explorer.menus["method"].value, explorer.k.value = "single", 2
+    >>> explorer.menus["method"].value, explorer.k.value = "pam", 2
     >>> explorer.labels.tolist()
-    [1, 1, 1, 2]
+    [1, 1, 2, 2]
     """
 
     def __init__(self, table: TableLike | None = None) -> None:
@@ -71,7 +72,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         self._notes, self._listing = ui.HTML(), ui.HTML()
         self._boxes = {step: _titled(title, self.menus[step]) for step, title in _MENUS.items()}
         steps = ui.Box(
-            [*self._boxes.values(), _titled("5. Clusters, k", self.k, "14em")], layout=_WRAPPING
+            [*self._boxes.values(), _titled("5. Clusters, k", self.k, "12.5em")], layout=_WRAPPING
         )
         self._controls = ui.VBox(
             [_titled("1. Variables", self._switches, "100%"), steps], layout={"display": "none"}
@@ -123,6 +124,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
             opening.append("table = table.reset_index(drop=True)")
             remarks.append("Some unit names repeat, so the units are numbered from 0 instead.")
         frame = as_playable(table)
+        checks.refuse_distance_matrix(frame)
         if frame.shape[1] > MOST_VARIABLES:
             raise InputError(
                 f"explore offers at most {MOST_VARIABLES} variables, and this table has "

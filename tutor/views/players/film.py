@@ -13,13 +13,17 @@ MOST_FRAMES = 60
 
 
 class Frame(NamedTuple):
-    """One picture. `action` names the step that leads to it, and `details` is for screen readers."""
+    """One picture. `action` names the step that leads to it, and `details` is for screen readers.
+
+    `invitation` follows the sentence only while there is a kernel to take it up.
+    """
 
     marks: list[Placed]
     sentence: str
     action: str = ""
     counter: str = ""
     details: str = ""
+    invitation: str = ""
 
 
 class Control(NamedTuple):

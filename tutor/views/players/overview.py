@@ -82,10 +82,8 @@ class Overview(Show):
         colors, legend = colored(labels, labels.index)
         if analysis.tree:
             clusters = Dendrogram(analysis.tree).cut(k, colors, legend, jump=False)
-        elif k < len(labels):
-            clusters = silhouette_scene(silhouette_widths(analysis.d, labels), colors, [], 12)
         else:
-            clusters = silhouette_scene(labels * 0.0, colors, [], 12)
+            clusters = silhouette_scene(silhouette_widths(analysis.d, labels), colors, [], 12)
         scenes = [
             clusters,
             Scatter(self.viewpoint.plane).scene(colors, legend, title="Units"),

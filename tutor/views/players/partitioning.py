@@ -108,7 +108,10 @@ class Leaders(_Descent):
             units = scatter.scene(colors, numbered(clusters), under, marks, self.heading)
             blocks = _captioned(step, "The best move:" if len(step.moved) else "The leaders:")
             page = self.page(units, progress_scene(vkos, index, "VKO"), blocks, index)
-            return page._replace(sentence=self.sentence(index), action=step.action)
+            invitation = "Drag one to start it elsewhere." * (self.draggable and index == 0)
+            return page._replace(
+                sentence=self.sentence(index), action=step.action, invitation=invitation
+            )
 
         kept = kept_steps(len(steps), _HEAD)
         return film_of_run(self.title, kept, frame, self.controls())

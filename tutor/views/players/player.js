@@ -315,7 +315,7 @@ class Player {
 
   show(film, frame, glide) {
     this.stage.show(film, frame.marks, glide);
-    this.sentence.textContent = frame.sentence;
+    this.sentence.textContent = `${frame.sentence} ${this.live ? frame.invitation : ""}`.trim();
     this.sentence.className = frame.sentence.length > 220 ? "tutor-sentence tutor-long" : "tutor-sentence";
     this.details.textContent = frame.details;
     if (this.live) this.placeHandles(frame.marks.find((mark) => mark.draggable)?.xy ?? []);
@@ -427,6 +427,7 @@ class Player {
       return html("label", {}, label, menu);
     });
     this.controls.replaceChildren(...nodes);
+    this.controls.classList.toggle("tutor-crowded", nodes.length > 3);
     this.controls.querySelector(`[name="${focused}"]`)?.focus();
   }
 
@@ -496,22 +497,33 @@ function stubModel(state) {
 }
 
 /** Define the element that plays the film packed in its own attribute. */
-export function defineCopy(tag) {
+export function defineCopy(tag, style) {
+  if (customElements.get(tag)) return;
   class Copy extends HTMLElement {
     connectedCallback() {
-      if ("spare" in this.dataset) setTimeout(() => this.watchWidget(), SPARE_DELAY_MS);
+      if ("spare" in this.dataset) this.watchWidget();
       else this.mount(() => true);
     }
 
     /** Stand in for JupyterLab's previous output while that holds a message and no widget. */
     watchWidget() {
-      const before = this.closest(".jp-OutputArea-child")?.previousElementSibling;
+      const own = this.closest(".jp-OutputArea-child");
+      const before = own?.previousElementSibling;
       const output = before?.querySelector(".jp-OutputArea-output.lm-Panel");
+      if (own) own.style.display = "none";
       if (!output) return;
       const needed = () => !output.childElementCount;
-      const follow = () => (needed() ? this.mount(needed) : this.replaceChildren());
-      new MutationObserver(follow).observe(output, { childList: true });
-      follow();
+      const follow = async () => {
+        if (!this.isConnected) return;
+        if (needed()) await this.mount(needed);
+        else this.replaceChildren();
+        before.style.display = needed() ? "none" : "";
+        own.style.display = needed() ? "" : "none";
+      };
+      setTimeout(() => {
+        new MutationObserver(follow).observe(output, { childList: true });
+        follow();
+      }, SPARE_DELAY_MS);
     }
 
     async mount(needed) {
@@ -522,7 +534,8 @@ export function defineCopy(tag) {
       render({ model: stubModel(state), el: this });
     }
   }
-  if (!customElements.get(tag)) customElements.define(tag, Copy);
+  document.head.append(html("style", {}, style));
+  customElements.define(tag, Copy);
 }
 
 export default { render };

@@ -6,7 +6,7 @@ from typing import Any
 
 import traitlets
 from anywidget import AnyWidget
-from IPython.display import DisplayHandle, display
+from IPython.display import DisplayHandle
 from ipywidgets import DOMWidget
 
 from tutor.tables import checks
@@ -125,7 +125,10 @@ class Player(AnyWidget):
 
     def display_for(self, widget: DOMWidget) -> None:
         """Show a widget, which gives way to this player when the notebook is reopened."""
-        display(self.bundle_for(widget), raw=True)
+        # The widget goes first, so that the reader does not wait for the PNG to be drawn.
+        output = DisplayHandle()
+        output.display(DOMWidget._repr_mimebundle_(widget), raw=True)
+        output.update(self.bundle_for(widget), raw=True)
         self._spare = DisplayHandle() if self._spare is None else self._spare
         self._spare.display(standalone.spare(self._encoded, self.step), raw=True)
 

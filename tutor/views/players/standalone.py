@@ -1,6 +1,7 @@
 """A player as HTML that needs no kernel and no network, and what a notebook keeps of a widget."""
 
 import gzip
+import json
 from base64 import b64encode
 from html import escape
 from importlib.resources import files
@@ -21,8 +22,8 @@ def html(film: str, step: int, poster: str = "", spare: bool = False) -> str:
     packed = _base64(gzip.compress(film.encode(), compresslevel=3, mtime=0))
     return (
         f'<div><{_TAG} data-film="{packed}" data-opening="{step}"{" data-spare" * spare}>'
-        f"{poster}</{_TAG}><style>{STYLE}</style>"
-        f'<script type="module">{MODULE}\ndefineCopy("{_TAG}");</script></div>'
+        f"{poster}</{_TAG}>"
+        f'<script type="module">{MODULE}\ndefineCopy("{_TAG}", {json.dumps(STYLE)});</script></div>'
     )
 
 
