@@ -15,7 +15,7 @@ from tutor.views.scene import FONT, SMALL, Names
 _SMALLEST = 9.5
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _REACHES = np.array([0, 9, 18, 30, 44, 62, 85])
-_ALONG = np.linspace(0.2, 0.92, 5)[:, None]
+_ALONG = np.linspace(0.2, 0.92, 7)[:, None]
 _POINT_RADIUS = 6.5
 _CLASH = 1000
 
@@ -114,7 +114,7 @@ def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) ->
     """
     n, each = len(xy), np.arange(len(xy))
     half = np.array(
-        [[width_of(word, names.size) / 2 + 1.5, 0.56 * names.size] for word in names.words]
+        [[width_of(word, names.size) / 2 + 3, 0.56 * names.size] for word in names.words]
     )
     reach = np.repeat(_REACHES, len(_ANGLES))
     heading = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
@@ -128,11 +128,20 @@ def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) ->
     covers = (_within(*boxed, half[:, None, None] + names.gap - 3) & others).any(axis=2)
     # Without a pointer, a name that stands as close to another point could be taken for its name.
     unclear = (_within(*boxed, half[:, None, None] + names.gap + 2) & others).any(axis=2)
+    through = (
+        _within(along[:, :, :, None], xy, np.full(2, 5.0)).any(axis=2) & others[..., :n]
+    ).any(axis=2)
     outside = ((spots - half[:, None] < low) | (spots + half[:, None] > high)).any(axis=2)
     # A letter reads best above its point, and a word to the right of it.
     usual = np.where(half[:, :1] < names.size, heading[:, 1], heading[:, 0])
     oblique = 3 * np.abs(heading[:, 0] * heading[:, 1]) - usual / 2
-    fixed = reach + oblique + 70 * unclear + _CLASH * (covers | outside)
+    fixed = (
+        reach
+        + oblique
+        + np.where(reach < 10, 70, 20) * unclear
+        + 90 * through
+        + _CLASH * (covers | outside)
+    )
 
     chosen, settled = np.zeros(n, dtype=np.intp), np.zeros(n, dtype=bool)
     crowded_first = np.argsort(-(fixed[:, : 3 * len(_ANGLES)] >= _CLASH).sum(axis=1), kind="stable")

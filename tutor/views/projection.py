@@ -84,7 +84,7 @@ def plane_of(table: pd.DataFrame, variables: object = None) -> Plane:
 
 
 def coordinates(table: pd.DataFrame, d: Distances) -> pd.DataFrame:
-    """The table's numbers or, if it has none to draw, two coordinates that imitate the distances."""
+    """The table's numbers or, if it has none, two coordinates that imitate the distances."""
     if d.metric != "matching" and all(map(is_numeric_dtype, table.dtypes)):
         return checks.as_numbers(table)
     # Classical scaling. The spare row and column let the solver work on as few as two units.

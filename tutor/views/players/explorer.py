@@ -114,7 +114,8 @@ class Explorer(ui.VBox):  # type: ignore[misc]
             except InputError as error:
                 self._controls.layout.display = "none"
                 self._refuse(
-                    f"{file['name']}: {error} To give arguments, run widgets.explore(tutor.read_table(...))."
+                    f"{file['name']}: {error} "
+                    "To give arguments, run widgets.explore(tutor.read_table(...))."
                 )
 
     def _open(self, table: TableLike, opening: list[str], remarks: list[str]) -> None:

@@ -3,6 +3,7 @@
 const HIDDEN = -6;
 const GLIDE_MS = 450;
 const HOLD_MS = 1500;
+const REPORT_MS = 40;
 const PATIENCE_MS = 2000;
 const SPARE_DELAY_MS = 600;
 // More things than this cannot be redrawn in every frame of a glide.
@@ -256,7 +257,14 @@ class Player {
     const steering = [this.back, this.next, this.play, this.scrubber, this.counter];
     this.steering = html("span", { class: "tutor-steering" }, ...steering);
     const bar = html("div", { class: "tutor-bar" }, this.steering, this.controls, this.full);
-    const page = html("div", { class: "tutor-page" }, this.sentence, this.stage.node, this.details, bar);
+    const page = html(
+      "div",
+      { class: "tutor-page" },
+      this.sentence,
+      this.stage.node,
+      this.details,
+      bar,
+    );
     const attributes = {
       // The other two classes keep MathJax from reading unit names as formulas.
       class: "tutor-player tex2jax_ignore mathjax_ignore",
@@ -269,7 +277,8 @@ class Player {
     this.stage.node.append(this.tip, this.handles);
     this.root.addEventListener("keydown", (event) => this.press(event));
     this.root.addEventListener("click", (event) => {
-      if (!this.root.contains(event.target.closest(":focus"))) this.root.focus({ preventScroll: true });
+      if (!this.root.contains(event.target.closest(":focus")))
+        this.root.focus({ preventScroll: true });
     });
     this.scrubber.oninput = () => this.jump(this.scrubber.valueAsNumber, false);
     this.stage.node.onpointermove = (event) => this.point(this.stage.locate(event));
@@ -316,7 +325,8 @@ class Player {
   show(film, frame, glide) {
     this.stage.show(film, frame.marks, glide);
     this.sentence.textContent = `${frame.sentence} ${this.live ? frame.invitation : ""}`.trim();
-    this.sentence.className = frame.sentence.length > 220 ? "tutor-sentence tutor-long" : "tutor-sentence";
+    this.sentence.className =
+      frame.sentence.length > 220 ? "tutor-sentence tutor-long" : "tutor-sentence";
     this.details.textContent = frame.details;
     if (this.live) this.placeHandles(frame.marks.find((mark) => mark.draggable)?.xy ?? []);
   }
@@ -328,7 +338,9 @@ class Player {
 
   go(step) {
     this.model.set("step", clamp(step, this.film.first, this.last));
-    this.model.save_changes();
+    // A message keeps JupyterLab busy for longer than a step does, so the picture goes first.
+    clearTimeout(this.report);
+    this.report = setTimeout(() => this.model.save_changes(), REPORT_MS);
   }
 
   jump(step, glide = true) {
@@ -405,6 +417,7 @@ class Player {
 
   ask(control, value, preview = false) {
     this.pause();
+    this.model.save_changes();
     this.line.ask({ control, value, preview });
   }
 
@@ -420,7 +433,11 @@ class Player {
   offer(controls) {
     const focused = this.controls.querySelector(":focus")?.name;
     const nodes = controls.map(({ name, label, options, chosen }) => {
-      if (!options.length) return assign(this.button("", "", () => this.ask(name, 0), label), { name });
+      if (!options.length)
+        return assign(
+          this.button("", "", () => this.ask(name, 0), label),
+          { name },
+        );
       const menu = html("select", { name }, ...options.map((option) => html("option", {}, option)));
       menu.selectedIndex = chosen;
       menu.onchange = () => this.ask(name, menu.selectedIndex);
@@ -466,7 +483,10 @@ class Player {
       if (!ways[event.key]) return;
       event.preventDefault();
       event.stopPropagation();
-      moveTo(here().map((value, axis) => value + 12 * ways[event.key][axis]), false);
+      moveTo(
+        here().map((value, axis) => value + 12 * ways[event.key][axis]),
+        false,
+      );
     };
     return node;
   }

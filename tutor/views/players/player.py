@@ -86,7 +86,7 @@ class Player(AnyWidget):
     def save(self, path: str | PathLike[str], step: int | None = None) -> Path:
         """Write the whole run as a .gif or a self-contained .html, or one step as a .png or .pdf.
 
-        `step` is the step to draw, or the one that the web page opens at; by default, the one shown.
+        `step` is the step to draw, or the one that the web page opens at; by default, the current.
 
         >>> from tutor import datasets, widgets
         >>> folder = getfixture("tmp_path")

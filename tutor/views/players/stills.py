@@ -79,8 +79,12 @@ def save_gif(film: Film, path: Path) -> None:
     images, times, before = [], [], None
     for frame in map(film.frame, progress(film.steps, "Drawing")):
         between = list(_glide(before, frame)) if before else []
-        images += [_image(each, film.height).quantize(96) for each in (*between, frame)]
+        images += [_image(each, film.height) for each in (*between, frame)]
         times += [_GLIDE_MS] * len(between) + [_HOLD_MS]
         before = frame
     times[-1] *= 2
-    images[0].save(path, save_all=True, append_images=images[1:], duration=times, loop=0)
+    # With one palette for all, the file holds only the pixels that change.
+    sample = np.vstack([np.asarray(image)[::2, ::2] for image in images[:: -(-len(images) // 8)]])
+    shared = Image.fromarray(sample).quantize(128, Image.Quantize.FASTOCTREE)
+    first, *rest = (image.quantize(palette=shared, dither=Image.Dither.NONE) for image in images)
+    first.save(path, save_all=True, append_images=rest, duration=times, loop=0)

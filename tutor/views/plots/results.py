@@ -52,8 +52,9 @@ def dendrogram(
     k = int(cut.max())
     if given is not None and not np.array_equal(given + 1, cut):
         raise InputError(
-            f"These labels are not the tree's cut into {counted(k, 'cluster')}. To give the cut the "
-            f"colours of another partition, pass labels=tutor.match_labels(tree.cut({k}), like=other)."
+            f"These labels are not the tree's cut into {counted(k, 'cluster')}. "
+            "To give the cut the colours of another partition, "
+            f"pass labels=tutor.match_labels(tree.cut({k}), like=other)."
         )
     colors, legend = colored(cut if labels is None else labels, tree.units)
     ax = axes_for(ax, (6.0, 4.0) if len(cut) <= 10 else (9.0, 5.6))

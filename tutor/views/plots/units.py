@@ -105,7 +105,7 @@ def min_max(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Two clusters, with the shortest (single linkage) and the longest (complete) link between them.
+    """The shortest (single linkage) and the longest (complete) link between two clusters.
 
     Without a table, it draws an illustration. The lengths shown are Euclidean.
 
