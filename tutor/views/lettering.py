@@ -66,7 +66,8 @@ def shortened(name: str, most: int = NAME_WIDTH) -> str:
     'Bilje pr…ici'
     """
     name = " ".join(name.splitlines())
-    return name if len(name) <= most else f"{name[: most - 4]}…{name[-3:]}"
+    tail = 4 if name.endswith("]") else 3  # Keeps the count in a cluster's name: [Bovec +12].
+    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
 
 
 class Ticks(NamedTuple):
