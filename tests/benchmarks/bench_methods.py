@@ -1,10 +1,14 @@
 """The methods beside their peers, on the same input and with the same answer."""
 
+import subprocess
+import sys
+import time
 from itertools import product
 
 import fastcluster
 import kmedoids
 import numpy as np
+import psutil
 import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
@@ -51,6 +55,22 @@ def test_ward(stopwatch, peer, linkage, n, target):
         target,
     )
     np.testing.assert_allclose(ours.to_scipy(), theirs)
+
+
+def test_wards_memory(stopwatch):
+    """SciPy's working copy escapes Python's tracing, so each runs in a process of its own."""
+    setup = "import tutor; from scipy.cluster.hierarchy import linkage; import numpy as np\n"
+    setup += "x = np.random.default_rng(0).normal(size=(10_000, 5))\n"
+    peaks = []
+    for call in ["pass", "tutor.agglomerate(tutor.distances(x))", "linkage(x, 'ward')"]:
+        process = psutil.Popen([sys.executable, "-c", setup + call], stderr=subprocess.DEVNULL)
+        peaks.append(0)
+        while process.poll() is None:
+            peaks[-1] = max(peaks[-1], process.memory_info().rss)
+            time.sleep(0.01)
+        assert process.returncode == 0
+    ours, theirs = np.subtract(peaks[1:], peaks[0])
+    stopwatch.report_memory("Ward, 10,000 × 5: resident memory", ours, "SciPy", theirs, 1.3)
 
 
 def test_pam(stopwatch):

@@ -49,6 +49,11 @@ class Stopwatch:
         )
         RACES.append([work, written(*ours), peer, written(*theirs), f"{ratio:.3g}×", verdict])
 
+    def report_memory(self, work, ours, peer, theirs, most):
+        verdict = f"at most {most}×, {'met' if ours <= most * theirs else 'MISSED'}"
+        own, other = (f"{peak / 1e6:.0f} MB" for peak in (ours, theirs))
+        RACES.append([work, own, peer, other, f"{ours / theirs:.2f}× as much", verdict])
+
     def time(self, work, *runs, memory=True):
         """Time the same work at course size and, if there is a second run, at ten times that."""
         self.note(work, *(measure(run, memory)[1:] for run in runs))

@@ -34,17 +34,13 @@ class Agglomeration:
         self.sizes = np.ones((count, n))
         # Infinite for a cluster that has been absorbed, so that adding it to a row hides it.
         self.gone = np.zeros((count, n))
-        # Each row's minimum. Where `stale`, it is only a lower bound.
+        # A lower bound on each row's minimum. Only the row with the lowest is read again.
         self.nearest = self.d.min(axis=2)
-        self.stale = np.zeros((count, n), dtype=bool)
 
     def merge_closest(self) -> Merges:
         """Merge the closest pair; of tied pairs, the first in reading order."""
         each, d, sizes = self.each, self.d, self.sizes
-        bound = self._smallest_distance()
-        a = (self.nearest <= bound).argmax(axis=1)
-        ac = d[each, a] + self.gone
-        b = (ac <= bound).argmax(axis=1)
+        a, b, ac = self._closest_pair()
         bc, ab = d[each, b], ac[each, b]
         na, nb = sizes[each, a], sizes[each, b]
 
@@ -52,16 +48,10 @@ class Agglomeration:
         self.gone[each, b] = np.inf
         row += self.gone
         row[each, a] = np.inf
-        d[each, a] = row
-        d[each, :, a] = row
+        d[each, a] = d[each, :, a] = row
         sizes[each, a] = na + nb
-
-        # A row whose minimum lay at a or b has lost it, unless the new cluster is as close.
-        self.stale |= np.minimum(ac, bc) <= self.nearest
-        self.stale &= row > self.nearest
         np.minimum(self.nearest, row, out=self.nearest)
         self.nearest[each, a], self.nearest[each, b] = row.min(axis=1), np.inf
-        self.stale[each, a] = self.stale[each, b] = False
 
         merged = Merges(self.first_unit[each, a], self.first_unit[each, b], ab)
         self.clusters -= 1
@@ -69,16 +59,16 @@ class Agglomeration:
             self.drop_absorbed()
         return merged
 
-    def _smallest_distance(self) -> Floats:
-        """Each matrix's minimum, allowing for ties. Rescans only stale rows that could hold it."""
-        known = np.where(self.stale, np.inf, self.nearest).min(axis=1, keepdims=True)
-        doubtful = np.flatnonzero(self.stale & (self.nearest <= tie_bound(known)))
-        if len(doubtful):
-            matrix, row = np.divmod(doubtful, self.d.shape[1])
-            self.nearest[matrix, row] = (self.d[matrix, row] + self.gone[matrix]).min(axis=1)
-            self.stale[matrix, row] = False
-            known = self.nearest.min(axis=1, keepdims=True)
-        return tie_bound(known)
+    def _closest_pair(self) -> tuple[Ints, Ints, Floats]:
+        """In each matrix, the places a and b of the closest pair, and the row of a."""
+        while True:
+            bound = tie_bound(self.nearest.min(axis=1, keepdims=True))
+            a = (self.nearest <= bound).argmax(axis=1)
+            ac = self.d[self.each, a]
+            ac += self.gone
+            self.nearest[self.each, a] = lowest = ac.min(axis=1)
+            if (lowest <= bound[:, 0]).all():
+                return a, (ac <= bound).argmax(axis=1), ac
 
     def drop_absorbed(self) -> None:
         """Shrink the matrices to the remaining clusters, within the memory they already have."""
@@ -92,7 +82,6 @@ class Agglomeration:
         self.sizes = self.sizes[alive].reshape(-1, k)
         self.gone = self.gone[alive].reshape(-1, k)
         self.nearest = self.nearest[alive].reshape(-1, k)
-        self.stale = self.stale[alive].reshape(-1, k)
 
 
 def merge_all(matrices: Floats, linkage: str) -> Merges:

@@ -105,7 +105,7 @@ class Tree(Printable):
 
     def matrix_before(self, index: int) -> Floats:
         """Rebuild the matrix that a step starts from, by replaying the merges before it."""
-        clusters = len(self.units) - index
+        clusters = len(self.units) - checks.as_count(index, "index", 0, len(self.levels) - 1)
         state = self._replay.pop() if self._replay else None
         if state is None or state.clusters < clusters:
             state = Agglomeration(
