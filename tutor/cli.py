@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tutor import launch
+from tutor.tables.bundled import NOTEBOOKS
 from tutor.tables.errors import InputError
 from tutor.tables.notation import counted
 
@@ -41,11 +42,16 @@ def start(
 
 
 @app.command()
-def export(out: Out) -> None:
+def export(
+    out: Out,
+    lessons: Annotated[
+        Path, typer.Option(help="A folder with your own versions.", show_default=False)
+    ] = NOTEBOOKS,
+) -> None:
     """Run the lessons and build an offline site with a slide deck for each."""
     from tutor.site.build import export_site
 
-    typer.echo(f"Open {export_site(out)} in a browser.")
+    typer.echo(f"Open {export_site(out, lessons)} in a browser.")
 
 
 @app.command()
