@@ -52,7 +52,7 @@ def install(extras: str) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         raise SystemExit("The course needs Python 3.11 or newer; install it from python.org.")
-    if not arguments or arguments[0].startswith("-"):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         arguments = ["start", *arguments]
     if arguments[0] not in TASKS:
         install(EXTRAS.get(arguments[0], ""))

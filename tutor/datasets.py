@@ -184,4 +184,4 @@ def classes(name: str, column: str | None = None) -> pd.Series:
     name = as_choice(name, _CLASS_COLUMNS, "data set with classes")
     columns = _CLASS_COLUMNS[name]
     complete = _measurements(name).dropna().index
-    return _file(name).loc[complete, as_choice(column or columns[0], columns, "class column")]
+    return _file(name).loc[complete][as_choice(column or columns[0], columns, "class column")]

@@ -24,7 +24,7 @@ def cluster_means(x: Floats, codes: Ints, k: int = 0) -> Floats:
 def squared_deviations(x: Floats, codes: Ints) -> Floats:
     """For each unit and variable, the squared deviation from the cluster's mean."""
     x = x - x[0]  # A large common offset would cost precision.
-    return np.square(x - cluster_means(x, codes).take(codes, axis=0))
+    return np.asarray((x - cluster_means(x, codes).take(codes, axis=0)) ** 2)
 
 
 def vko(table: TableLike, labels: LabelsLike) -> float:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode
 
 from tutor.methods.steps import progress
 from tutor.site.running import read_lesson, run_lesson
@@ -69,11 +69,10 @@ def _write_pages(out: Path, notebooks: dict[str, NotebookNode]) -> None:
 
     entries = [entry_of(stem, notebook) for stem, notebook in notebooks.items()]
     page, deck = exporter("page"), exporter("deck")
-    empty = from_dict({"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})  # type: ignore[no-untyped-call]
-    jobs = [(exporter("index"), empty, None, "index.html")]
-    for entry, notebook in zip(entries, notebooks.values(), strict=True):
-        jobs += [(page, notebook, entry, f"{entry.stem}.html")]
-        jobs += [(deck, notebook, entry, f"slides/{entry.stem}.html")]
-    for maker, notebook, current, name in progress(jobs, "Writing the pages"):
-        html, _ = maker.from_notebook_node(notebook, {"lessons": entries, "lesson": current})
-        (out / name).write_text(html, encoding="utf-8")
+    pairs = list(zip(entries, notebooks.values(), strict=True))
+    for entry, notebook in progress(pairs, "Writing the pages"):
+        for maker, folder in [(page, out), (deck, out / "slides")]:
+            html, _ = maker.from_notebook_node(notebook, {"lessons": entries, "lesson": entry})
+            (folder / f"{entry.stem}.html").write_text(html, encoding="utf-8")
+    index = page.environment.get_template("index.html.j2").render(lessons=entries)
+    (out / "index.html").write_text(index, encoding="utf-8")

@@ -50,14 +50,14 @@ def entry_of(stem: str, notebook: NotebookNode) -> Entry:
 
 
 def exporter(template: str) -> HTMLExporter:
-    """The exporter for "index", "page" or "deck"."""
+    """The exporter for "page" or "deck"."""
     config = Config()
     config.HTMLExporter.display_data_priority = _PREFERRED
     config.TagRemovePreprocessor.remove_cell_tags = {"remove-cell"}
     config.TagRemovePreprocessor.remove_input_tags = {"remove-input"}
     config.TagRemovePreprocessor.remove_all_outputs_tags = {"remove-output"}
     config.CSSHTMLHeaderPreprocessor.enabled = False
-    return HTMLExporter(
+    return HTMLExporter(  # type: ignore[no-untyped-call]
         config=config,
         template_name="base",
         template_file=f"{template}.html.j2",
