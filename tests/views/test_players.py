@@ -122,13 +122,16 @@ def test_a_merge_recolours_only_the_merging_units(z):
 
 
 def test_runs_end_in_the_colours_of_their_labels(z):
-    cut = tutor.agglomerate(tutor.distances(z)).cut(5)
     for player, fit in [
         (widgets.kmeans(z, 5, seed=3), tutor.kmeans(z, 5, seed=3, starts=1)),
-        (widgets.relocate(z, cut), tutor.relocate(z, cut)),
         (widgets.pam(z, 5, "manhattan"), tutor.pam(tutor.distances(z, "manhattan"), 5)),
     ]:
         assert (colors(player, player.steps[-1]) + 1).tolist() == fit.labels.tolist()
+
+
+def test_relocation_keeps_the_colours_of_the_given_labels():
+    player = widgets.relocate(ABCD, [2, 2, 2, 1])
+    assert [colors(player, step).tolist() for step in player.steps] == [[1, 1, 1, 0], [1, 1, 0, 0]]
 
 
 def test_the_stations_slider_cuts_at_its_step(z):

@@ -151,8 +151,8 @@ def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) ->
         taken, sizes = spots[each, chosen][settled], half[settled]
         lines = along[each, chosen][settled].reshape(-1, 2)
         cost = fixed[i] + _CLASH * _within(spots[i][:, None], taken, sizes + half[i]).any(axis=1)
-        cost += 110 * _within(along[i][:, :, None], taken, sizes).any(axis=1).sum(axis=1)
-        cost += 110 * _within(spots[i][:, None], lines, half[i]).any(axis=1)
+        cost += 300 * _within(along[i][:, :, None], taken, sizes).any(axis=(1, 2))
+        cost += 300 * _within(spots[i][:, None], lines, half[i]).any(axis=1)
         chosen[i], settled[i] = cost.argmin(), cost.min() < _CLASH
     starts = xy + heading[chosen] * _POINT_RADIUS
     pointers = np.stack([starts, tips[each, chosen]], axis=1)

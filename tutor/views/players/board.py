@@ -82,8 +82,12 @@ class _Table:
         seen = [(i + 1, j) for i, j in self.grid.marked if i + 1 < rows and j < len(columns)]
         i, j = np.array(seen, dtype=np.intp).reshape(-1, 2).T
         new = np.array([row + 1 for row in self.grid.marked_rows if row + 1 < rows], dtype=np.intp)
+        tinted = boxes(left - 3, edges[-1], tops[new + 1], tops[new])
+        if self.grid.rows == self.grid.columns and self.width <= self.room:
+            # In a triangle, a row continues upwards as a column.
+            tinted = np.vstack([tinted, boxes(edges[new - 1], edges[new], tops[new], top)])
         return [
-            Areas("new", boxes(left - 3, edges[-1], tops[new + 1], tops[new]), SKY, opacity=0.28),
+            Areas("new", tinted, SKY, opacity=0.28),
             Areas(
                 "marked", boxes(edges[j], edges[j + 1], tops[i + 1], tops[i]), ACCENT, opacity=0.45
             ),

@@ -16,7 +16,7 @@ from tutor.tables import checks
 from tutor.tables.notation import counted
 from tutor.tables.printout import Block, Grid, Sentence
 from tutor.tables.types import LabelsLike, TableLike
-from tutor.views.palette import GREY, numbered
+from tutor.views.palette import GREY, colored, numbered
 from tutor.views.players.board import write
 from tutor.views.players.film import HEIGHT, Control, Film, Frame, Show, film_of_run, kept_steps
 from tutor.views.players.panel import Box, Panel
@@ -200,7 +200,10 @@ class Swapping(_Descent):
             codes, own = step.codes, final[: len(step.rows)]
             centers = center_marks(xy[step.rows], own)
             lines = spokes(xy, centers.xy[codes], own[codes])
-            units = scatter.scene(own[codes], numbered(own), [lines], [centers], heading)
+            legend = [
+                (int(color), scatter.units[row]) for color, row in zip(own, step.rows, strict=True)
+            ]
+            units = scatter.scene(own[codes], legend, [lines], [centers], heading)
             page = self.page(units, curve, list(map(_with_short_headings, step.working())), index)
             return page._replace(sentence=step.sentence, action=actions[step.action])
 
@@ -254,8 +257,12 @@ def relocate(table: TableLike, labels: LabelsLike, *, variables: object = None) 
     'C leaves [A,B] and joins D. VKO falls to 2.5. No single move lowers it further.'
     """
     numbers = checks.as_numbers(as_playable(table))
-    _as_k(checks.as_labels(labels, numbers.index).nunique())
-    return Player(Leaders(relocation.relocate(numbers, labels).steps, variables))
+    given = checks.as_labels(labels, numbers.index)
+    _as_k(given.nunique())
+    # The clusters keep the numbers that they came with, and so their colours in other pictures.
+    order = np.argsort(colored(given, numbers.index)[0][~given.duplicated()])
+    steps = [step.renumbered(order) for step in relocation.relocate(numbers, given).history]
+    return Player(Leaders(steps, variables))
 
 
 def pam(table: TableLike, k: int, metric: str = "euclidean", *, variables: object = None) -> Player:
