@@ -129,20 +129,14 @@ def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) ->
     covers = (_within(*boxed, half[:, None, None] + names.gap - 3) & others).any(axis=2)
     # Without a pointer, a name that stands as close to another point could be taken for its name.
     unclear = (_within(*boxed, half[:, None, None] + names.gap + 2) & others).any(axis=2)
-    through = (
-        _within(along[:, :, :, None], xy, np.full(2, 5.0)).any(axis=2) & others[..., :n]
-    ).any(axis=2)
+    touched = _within(along[:, :, :, None], xy, np.full(2, _POINT_RADIUS - 1.5)).any(axis=2)
+    through = (touched & others[..., :n]).any(axis=2)
     outside = ((spots - half[:, None] < low) | (spots + half[:, None] > high)).any(axis=2)
     # A letter reads best above its point, and a word to the right of it.
     usual = np.where(half[:, :1] < names.size, heading[:, 1], heading[:, 0])
     oblique = 3 * np.abs(heading[:, 0] * heading[:, 1]) - usual / 2
-    fixed = (
-        reach
-        + oblique
-        + np.where(reach < 10, 70, 20) * unclear
-        + 90 * through
-        + _CLASH * (covers | outside)
-    )
+    doubt = np.where(reach < 10, 70, 20) * unclear + 90 * through
+    fixed = reach + oblique + doubt + _CLASH * (covers | outside)
 
     chosen, settled = np.zeros(n, dtype=np.intp), np.zeros(n, dtype=bool)
     crowded_first = np.argsort(-(fixed[:, : 3 * len(_ANGLES)] >= _CLASH).sum(axis=1), kind="stable")

@@ -72,7 +72,7 @@ class Leaders(_Descent):
     def look(self) -> None:
         """Fit the axes to the units and the start. They then stay put while a leader is dragged."""
         plane = self.viewpoint.plane
-        self.scatter = Scatter(plane, plane.project(self.steps[0].positions), gap=11)
+        self.scatter = Scatter(plane, plane.project(self.steps[0].positions), gap=9)
 
     def controls(self) -> list[Control]:
         return self.viewpoint.controls()
