@@ -28,6 +28,8 @@ from tutor.tables.notation import settings
 from tutor.tables.reading import read_table
 from tutor.tables.writing import write_table
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Distances",
     "InputError",

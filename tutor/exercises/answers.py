@@ -174,7 +174,7 @@ class Names(Answer):
     """
 
     among: Iterable[object] = field(kw_only=True)
-    example = "in quotes"
+    example = "one or more names, in quotes"
 
     def read(self, value: Plain) -> frozenset[str]:
         return frozenset(_named(value, list(map(str, self.among))))

@@ -182,7 +182,7 @@ class Bound(LeaderStep):
         return (
             f"With {joined(map(str, added), ', ')} added, no partition of these "
             f"{np.count_nonzero(self.codes >= 0)} units has a VKO below {number(self.vko)} "
-            f"({counted(self.examined, 'partial partition')} examined)."
+            f"({counted(self.examined, 'partial partition')} examined at this stage)."
         )
 
     def working(self) -> list[Block]:

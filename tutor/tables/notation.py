@@ -74,4 +74,5 @@ def cluster_name(members: Sequence[object]) -> str:
 
 def counted(count: int, noun: str) -> str:
     """1 unit, 2 units."""
-    return f"{count:,} {noun}".replace(",", " ") + ("" if count == 1 else "s")
+    digits = f"{count:,}".replace(",", "\u202f" if settings.decimal_comma else ",")
+    return f"{digits} {noun}" + ("" if count == 1 else "s")

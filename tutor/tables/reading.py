@@ -64,8 +64,8 @@ def read_table(
     Examples
     --------
     >>> table = read_table(b"Climate;;\\nplace;t;rain\\nBovec;14,5;2.733\\nTolmin;16,4;-\\n")
-    Read 2 units and 2 variables (ascii, semicolons, decimal comma); unit names from 'place';
-    1 missing value; skipped the title 'Climate'.
+    Read 2 units and 2 variables (plain text, semicolons, decimal comma);
+    unit names from 'place'; 1 missing value; skipped the title 'Climate'.
     >>> table.loc["Bovec"].tolist()
     [14.5, 2733.0]
     """

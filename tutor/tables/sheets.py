@@ -117,7 +117,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         raise InputError(f"This file is neither text nor a workbook. {_SAVE_AGAIN}")
     try:
-        return content.decode(encoding), encoding
+        return content.decode(encoding), encoding.replace("ascii", "plain text")
     except (UnicodeError, LookupError, TypeError):
         raise InputError(
             f"The file cannot be read in the encoding {encoding!r}. "
