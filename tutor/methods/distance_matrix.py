@@ -1,8 +1,6 @@
 """The distances between all pairs of units."""
 
-import os
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +9,7 @@ import pandas as pd
 from scipy.spatial.distance import squareform
 
 from tutor.methods.metrics import METRICS
+from tutor.methods.steps import in_threads
 from tutor.tables import checks
 from tutor.tables.errors import InputError, check_matrix_fits, listing
 from tutor.tables.notation import counted, number
@@ -21,7 +20,6 @@ from tutor.tables.types import Floats, TableLike
 _MOST_PRINTED = 10
 # Blocks of this many entries stay in the processor's cache while several operations pass over them.
 _BLOCK = 2**16
-# SciPy releases the interpreter, so threads share a matrix that has more blocks than this.
 _BLOCKS_PER_TASK = 64
 
 
@@ -34,18 +32,13 @@ def row_blocks(n: int) -> Iterator[slice]:
 def square_matrix(metric: str, values: Floats, weights: Floats) -> Floats:
     """The distances between all rows of checked values."""
     rows_of, matrix = METRICS[metric].rows(values, weights), np.empty((len(values), len(values)))
+    blocks = list(row_blocks(len(values)))
 
-    def fill(blocks: Sequence[slice]) -> None:
-        for rows in blocks:
+    def fill(first: int) -> None:
+        for rows in blocks[first : first + _BLOCKS_PER_TASK]:
             matrix[rows] = rows_of(rows)
 
-    blocks = list(row_blocks(len(values)))
-    if len(blocks) <= _BLOCKS_PER_TASK:
-        fill(blocks)
-    else:
-        starts = range(0, len(blocks), _BLOCKS_PER_TASK)
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-            list(pool.map(fill, (blocks[start : start + _BLOCKS_PER_TASK] for start in starts)))
+    in_threads(fill, range(0, len(blocks), _BLOCKS_PER_TASK), "Measuring distances")
     np.fill_diagonal(matrix, 0)
     return matrix
 

@@ -12,7 +12,7 @@ from tutor.tables import checks
 from tutor.tables.errors import MAX_REPEATS, MAX_STARTS, InputError
 from tutor.tables.types import Floats, TableLike
 
-_UNITS_AT_ONCE = 10_000
+_UNITS_AT_ONCE = 30_000
 
 
 def _uniform_like(x: Floats, reference: str, count: int, rng: np.random.Generator) -> Floats:

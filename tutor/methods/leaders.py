@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tutor.methods import lloyd
+from tutor.methods.labels import cluster_means
 from tutor.methods.leader_steps import Assign, LeaderStep, Move, Start
 from tutor.methods.partition import Partition
 from tutor.methods.starts import (
@@ -38,7 +39,7 @@ def _replay(table: pd.DataFrame, centers: Floats) -> Steps[LeaderStep]:
         steps.append(
             Assign(table, centers, codes, before, np.flatnonzero(turn.nearest[0] != codes))
         )
-        centers, before = turn.centers[0] + origin, codes
+        centers, before = cluster_means(x, codes) + origin, codes
         if not turn.settled[0]:
             steps.append(Move(table, centers, codes, codes))
     return Steps.of(steps)

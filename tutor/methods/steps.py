@@ -1,8 +1,10 @@
-"""What all algorithms share: steps that word themselves, the tie rule, and a progress bar."""
+"""What all algorithms share: steps that word themselves, the tie rule, and long work."""
 
+import os
 import sys
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, overload
 
 import numpy as np
@@ -48,6 +50,7 @@ class Step(Printable):
 S = TypeVar("S", bound=Step, covariant=True)
 R = TypeVar("R", bound=Step)
 T = TypeVar("T")
+V = TypeVar("V")
 
 
 class Steps(Printable, Sequence[S]):
@@ -96,3 +99,14 @@ def progress(items: Iterable[T], what: str) -> Iterable[T]:
     # A notebook paints stderr red, which a student reads as an error.
     stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
     return tqdm(items, desc=what, delay=1, leave=False, file=stream)
+
+
+def in_threads(work: Callable[[T], V], tasks: Sequence[T], what: str) -> list[V]:
+    """Share tasks that wait on NumPy or another process among the cores, showing progress."""
+    if len(tasks) == 1:
+        return [work(tasks[0])]
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        try:
+            return [done.result() for done in progress([pool.submit(work, t) for t in tasks], what)]
+        finally:
+            pool.shutdown(cancel_futures=True)

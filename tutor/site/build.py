@@ -1,14 +1,12 @@
 """Write the site: an index, and a page and a deck for each lesson."""
 
-import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from tutor.methods.steps import progress
+from tutor.methods.steps import in_threads, progress
 from tutor.site.running import read_lesson, run_lesson
 from tutor.tables.bundled import NOTEBOOKS
 from tutor.tables.errors import InputError
@@ -50,12 +48,7 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
     def run(path: Path) -> NotebookNode:
         return run_lesson(read_lesson(path), path.name, lessons)
 
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        waiting = [pool.submit(run, path) for path in paths]
-        try:
-            notebooks = [lesson.result() for lesson in progress(waiting, "Running the lessons")]
-        finally:
-            pool.shutdown(cancel_futures=True)
+    notebooks = in_threads(run, paths, "Running the lessons")
     for folder in ("assets", "slides"):
         (out / folder).mkdir(parents=True, exist_ok=True)
     for name, source in assets.items():
