@@ -32,8 +32,7 @@ def open_lab(folder: Path, options: Sequence[str] = ()) -> int:
         *(sys.executable, "-m", "jupyterlab"),
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
         # A classroom may have no network, and the course needs none.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--LabApp.app_settings_dir={Path(__file__).parent / 'lab_settings'}",
         "--LabApp.extension_manager=readonly",
         *options,
     ]

@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import tutor
@@ -94,6 +94,7 @@ def tables(draw):
     single_spaced = words.map(lambda text: " ".join(text.split()))
     units = draw(st.lists(words, min_size=2, max_size=6, unique=True))
     variables = draw(st.lists(single_spaced, min_size=1, max_size=4, unique=True))
+    assume(not set(units) & set(variables))  # That is the sign of a distance matrix.
     cells = {name: draw(st.tuples(*[draw(columns)] * len(units))) for name in variables}
     return pd.DataFrame(cells, pd.Index(units, name=draw(st.sampled_from([None, "kraj"]))))
 
@@ -101,7 +102,13 @@ def tables(draw):
 @settings(max_examples=20)
 @given(table=tables())
 def test_any_table_comes_back(round_trip, table):
-    assert_same(round_trip(table), table)
+    repeats_heading = any(name in table[name].tolist() for name in table)
+    assert_same(round_trip(table), table.rename_axis(None) if repeats_heading else table)
+
+
+def test_a_heading_that_is_also_a_value_stays_a_heading(round_trip):
+    table = pd.DataFrame({"wet": ["wet", "dry"]}, pd.Index(["Bovec", "Lendava"], name="kraj"))
+    assert_same(round_trip(table), table.rename_axis(None))
 
 
 def test_text_never_becomes_a_formula(tmp_path):

@@ -52,8 +52,9 @@ def vko_terms(table: pd.DataFrame, codes: Ints, focus: int = 0, digits: int = 4)
         spelled = np.flatnonzero(codes == focus)
     lines = []
     for j, variable in enumerate(table.columns[:8]):
-        terms = (square_of_difference(x[i, j], means[i, j], digits) for i in spelled)
-        written = joined(terms, most=6) or "0"
+        pairs = np.column_stack([x[spelled, j], means[spelled, j]])
+        written = joined(pairs, most=6, write=lambda p: square_of_difference(p[0], p[1], digits))
+        written = written or "0"
         if len(spelled) < len(contributing):
             written += f" + {number(squares[codes != focus, j].sum(), digits)} (other clusters)"
         lines.append(f"{variable}: {written} = {number(squares[:, j].sum(), digits)}")

@@ -134,7 +134,7 @@ class Move(LeaderStep):
         for leader, means in enumerate(self.positions):
             members = self.table.to_numpy()[self.codes == leader]
             for variable, values, mean in zip(self.table.columns, members.T, means, strict=True):
-                total = f"({joined(map(operand, values), most=5)})/{len(values)}"
+                total = f"({joined(values, most=5, write=operand)})/{len(values)}"
                 lines.append(f"leader {leader + 1}, {variable}: {total} = {number(mean)}")
         return [Arithmetic(lines)]
 

@@ -142,7 +142,7 @@ class MedoidStep(Step):
         marked = [(rows.index(row), min(self.rows.index(row), len(columns) - 1)) for row in chosen]
         cells = [list(map(number, costs[row])) for row in rows]
         which = "each candidate" if len(rows) == len(ranked) else f"the best {len(rows)} candidates"
-        terms = joined(map(number, d[self.rows].min(axis=0)))
+        terms = joined(d[self.rows].min(axis=0), write=number)
         return [
             Sentence(f"The cost with {which}:"),
             Grid(list(map(str, units[rows])), columns, cells, marked),

@@ -41,9 +41,18 @@ def run_lesson(notebook: NotebookNode, name: str, folder: Path) -> NotebookNode:
             extra_arguments=["--InlineBackend.figure_formats=retina", "--log-level=ERROR"],
         )
         try:
-            return client.execute(cwd=scratch, env=environment, cleanup_kc=True)
+            client.execute(cwd=scratch, env=environment, cleanup_kc=True)
         except CellExecutionError as error:
             raise InputError(
                 f"{name} stopped with {error.ename}: {error.evalue} "
                 "Open it in JupyterLab and repair that cell."
             ) from error
+    for cell in notebook.cells:
+        if "outputs" in cell:
+            # A player's spare copy is for reopening it in JupyterLab.
+            cell.outputs = [o for o in cell.outputs if " data-spare>" not in _html_of(o)]
+    return notebook
+
+
+def _html_of(output: NotebookNode) -> str:
+    return str(output.get("data", {}).get("text/html", ""))

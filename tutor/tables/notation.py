@@ -1,11 +1,13 @@
 """How numbers and clusters are written, in printed steps and in pictures alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 NAME_WIDTH = 28
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -56,12 +58,14 @@ def square_of_difference(a: float, b: float, digits: int = 4) -> str:
     return f"({number(a, digits)}−{operand(b, digits)})²"
 
 
-def joined(terms: Iterable[str], separator: str = " + ", most: int = 8) -> str:
-    """Join terms, leaving out the middle of a long run."""
+def joined(
+    terms: Iterable[T], separator: str = " + ", most: int = 8, write: Callable[[T], str] = str
+) -> str:
+    """Write and join terms, leaving out the middle of a long run."""
     items = list(terms)
-    if len(items) > most:
-        items = [*items[: most - 2], "…", items[-1]]
-    return separator.join(items)
+    if len(items) <= most:
+        return separator.join(map(write, items))
+    return separator.join([*map(write, items[: most - 2]), "…", write(items[-1])])
 
 
 def cluster_name(members: Sequence[object]) -> str:

@@ -143,8 +143,12 @@ def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> st
     if not columns[0]:
         return heading
     names, *rest = map(_as_read, [heading, *headings[:2]], columns[:3])
-    numbered = any(each.isdecimal() for each in headings)
-    for corner in ("" if numbered else heading, ""):
+    # Only an empty corner marks a header that looks like a row of values.
+    like_values = any(
+        each.isdecimal() or each in values
+        for each, values in zip(headings, columns[1:], strict=True)
+    )
+    for corner in ("" if like_values else heading, ""):
         if position_of_names([replace(names, heading=corner), *rest]) == 0:
             return corner
     return "unit"

@@ -60,14 +60,16 @@ def wrapped(words: str, size: float, room: float, indent: str = "") -> list[str]
 
 
 def shortened(name: str, most: int = NAME_WIDTH) -> str:
-    """A name on one line, without its middle if it is very long.
+    """A name on one line, cut short if it is very long. A number near its end is kept.
 
-    >>> shortened("Bilje pri Novi Gorici", 12)
-    'Bilje pr…ici'
+    >>> shortened("Bilje pri Novi Gorici", 11), shortened("[Murska Sobota +12]", 11)
+    ('Bilje pri…', '[Mursk…+12]')
     """
     name = " ".join(name.splitlines())
-    tail = 4 if name.endswith("]") else 3  # Keeps the count in a cluster's name: [Bovec +12].
-    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
+    if len(name) <= most:
+        return name
+    end = name[-4:] if any(map(str.isdigit, name[-4:])) else "]" * name.endswith("]")
+    return f"{name[: most - len(end) - 1].rstrip()}…{end}"
 
 
 class Ticks(NamedTuple):
@@ -104,8 +106,8 @@ class Placement(NamedTuple):
 
 
 def _within(a: Floats, b: Floats, reach: Floats) -> Bools:
-    gaps = np.abs(a - b) < reach
-    return np.asarray(gaps[..., 0] & gaps[..., 1])
+    across, up = (np.abs(a[..., axis] - b[..., axis]) < reach[..., axis] for axis in (0, 1))
+    return np.asarray(across & up)
 
 
 def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) -> Placement:
