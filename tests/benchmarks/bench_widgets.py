@@ -91,15 +91,15 @@ def test_beside_interact(stopwatch, lab, page, n):
     assert page.problems == []
 
 
+def seconds_to_choose(method, n):
+    """In a fresh explorer, so that nothing is cached. The browser then adds one step."""
+    menu = widgets.explore(heaps(n)).menus["method"]
+    return measure(lambda: setattr(menu, "value", method), memory=False)[1]
+
+
 def test_explore(stopwatch):
-    """Every change is to a method that has not run yet. The browser then adds one step."""
-    timings = []
-    for n in (300, 2000):
-        menu = widgets.explore(heaps(n)).menus["method"]
-        seconds = [
-            measure(lambda name=name, menu=menu: setattr(menu, "value", name), memory=False)[1]
-            for name in METHODS
-            if name != menu.value
-        ]
-        timings.append([max(seconds)])
+    timings = [
+        [max(median(seconds_to_choose(method, n) for _ in range(3)) for method in METHODS)]
+        for n in (300, 2000)
+    ]
     stopwatch.note("explore, the slowest change of method (300 and 2,000 units)", *timings)

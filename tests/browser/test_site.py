@@ -57,7 +57,7 @@ def test_a_page(site, page, stem):
     source = (NOTEBOOKS / f"{stem}.ipynb").read_text("utf-8")
     assert "$" not in "".join(page.locator(".prose").all_inner_texts())
     assert page.locator("math[display=block]").count() == source.count("$$") // 2
-    players = page.locator(".tutor-player:visible")
+    players = page.locator(".tutor-player:has(.tutor-next:visible)")
     expect(players).to_have_count(source.count("widgets.") - source.count("widgets.explore"))
     for player in players.all():
         steps(player)

@@ -97,7 +97,7 @@ def test_a_dendrogram_stands_at_the_trees_levels():
 
 def test_a_chain_of_3000_merges_needs_no_recursion():
     tree = tree_of(np.arange(3000) ** 2, "single")
-    assert plot.dendrogram(tree, 2).get_xlabel() == "3 000 units"
+    assert plot.dendrogram(tree, 2).get_xlabel() == "3,000 units"
 
 
 def test_a_cut_across_an_inversion_says_so():

@@ -158,8 +158,9 @@ def _dress(target: MplAxis, axis: Axis, length: float, horizontal: bool) -> None
     else:
         at, words, size, angle = category_ticks(axis.names, length, horizontal)
         slant = {"rotation": angle, "ha": "right", "va": "center", "rotation_mode": "anchor"}
+        style: dict[str, Any] = slant if angle else {}
         target.set_tick_params(length=0, pad=8 if angle else 5)
-        target.set_ticks(at, words, size=size * PT, parse_math=False, **(slant if angle else {}))
+        target.set_ticks(at, words, size=size * PT, parse_math=False, **style)
 
 
 def _legend(ax: Axes, legend: palette.Legend) -> None:
@@ -184,7 +185,7 @@ def _legend(ax: Axes, legend: palette.Legend) -> None:
 
 def room_in(ax: Axes) -> Floats:
     """The width and height of the Axes, in page units."""
-    return np.asarray(ax.bbox.size * UNITS_PER_INCH / ax.figure.dpi)
+    return np.array(ax.bbox.size) * (UNITS_PER_INCH / ax.figure.dpi)
 
 
 def draw(scene: Scene, ax: Axes) -> Axes:

@@ -2,7 +2,9 @@
 // gives way, and then its type.
 function fit() {
   const sheet = Reveal.getCurrentSlide().querySelector(".sheet");
-  const overflows = () => sheet.offsetHeight > 720 || sheet.scrollWidth > sheet.clientWidth;
+  const tooWide = (output) => output.scrollWidth > output.clientWidth + 1;
+  const overflows = () =>
+    sheet.offsetHeight > 720 || [...sheet.querySelectorAll(".output")].some(tooWide);
   let [type, picture] = [30, 580];
   do {
     sheet.style.setProperty("--type", `${type}px`);

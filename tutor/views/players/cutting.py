@@ -47,7 +47,7 @@ class Cutting(Show):
                 merge = tree.steps[n - k]
                 first, second = map(merge.name, merge.places)
                 sentence += f" The last split parted {first} from {second}."
-            members = z.index.groupby(colors[k] + 1)
+            members = z.groupby(colors[k] + 1).groups
             details = "\n".join(f"Cluster {c}: {', '.join(units)}." for c, units in members.items())
             return Frame(marks, sentence, f"Cut into {counted(k, 'cluster')}", f"k = {k}", details)
 

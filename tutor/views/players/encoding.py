@@ -17,8 +17,8 @@ from tutor.views.players.panel import Placed
 @cache
 def _shapes() -> list[list[list[float]] | None]:
     """The corners of each symbol, with y downwards. A circle has none."""
-    corners = (outline(shape).vertices[:-1] for shape in range(1, len(palette.SHAPES)))
-    return [None, *((np.asarray(each) * [1, -1]).round(3).tolist() for each in corners)]
+    corners = (np.asarray(outline(shape).vertices)[:-1] for shape in range(1, len(palette.SHAPES)))
+    return [None, *((each * [1, -1]).round(3).tolist() for each in corners)]
 
 
 class _Pool:

@@ -35,7 +35,7 @@ def _profiles(analysis: Analysis, colors: Ints) -> Scene:
     """Cluster means of the variables, or of the nearest thing that their scale allows."""
     values, title = analysis.values, "Cluster means"
     if analysis.scale == "nominal":
-        values = values == pd.DataFrame(values).mode().to_numpy()[0]  # type: ignore[assignment]
+        values = values == pd.DataFrame(values).mode().to_numpy()[0]
         title = "Share of units with the commonest value"
     elif analysis.scale == "interval-valued":
         values, title = values.mean(axis=2), "Cluster means of the midpoints"

@@ -69,7 +69,8 @@ class Grounds:
 
     def to_data(self, xy: Floats) -> Floats:
         """The data coordinates of a place on the page, or of the nearest place within the axes."""
-        return self.low + ((xy - self.box.low) / self.box.size).clip(0, 1) * self.span
+        share: Floats = ((xy - self.box.low) / self.box.size).clip(0, 1)
+        return self.low + share * self.span
 
 
 def _ticks(axis: Axis, length: float, horizontal: bool) -> Ticks:

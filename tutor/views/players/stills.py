@@ -27,7 +27,8 @@ _GLIDE_MS, _HOLD_MS = 70, 1500
 def figure_of(frame: Frame, height: float, scale: float = 1) -> Figure:
     """A frame under its sentence, at `scale` pixels to a page unit."""
     size = np.add([WIDTH, height + _CAPTION], 2 * _MARGIN) / UNITS_PER_INCH
-    figure = Figure(tuple(size), UNITS_PER_INCH * scale, facecolor=rgba(PAPER), layout="none")
+    figure = Figure(tuple(size), UNITS_PER_INCH * scale, facecolor=rgba(PAPER))
+    figure.set_layout_engine("none")
     to_inches = Affine2D().translate(_MARGIN, _MARGIN).scale(1 / UNITS_PER_INCH)
     page = to_inches + figure.dpi_scale_trans
     lines = wrapped(frame.sentence, _CAPTION_SIZE, WIDTH)[:2]
@@ -78,7 +79,7 @@ def save_gif(film: Film, path: Path) -> None:
     """All the frames as an animation that loops."""
     images, times, before = [], [], None
     for frame in map(film.frame, progress(film.steps, "Drawing")):
-        between = list(_glide(before, frame)) if before else []
+        between: list[Frame] = list(_glide(before, frame)) if before else []
         images += [_image(each, film.height) for each in (*between, frame)]
         times += [_GLIDE_MS] * len(between) + [_HOLD_MS]
         before = frame

@@ -34,7 +34,7 @@ class Viewpoint:
     @property
     def variables(self) -> list[object] | None:
         """The chosen variables, if there are any."""
-        return self.table.columns[self._chosen].tolist() or None
+        return [*self.table.columns[self._chosen]] or None
 
     def controls(self) -> list[Control]:
         """The menus; a table of two variables needs none."""

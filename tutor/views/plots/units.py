@@ -29,7 +29,7 @@ _TWO_CLUSTERS = pd.DataFrame(
         "X": [0.5, 1.6, 2.1, 3.4, 2.4, 6.2, 7.2, 7.9, 9.4, 8.6],
         "Y": [3, 4.2, 2.2, 1.4, 0.7, 1.2, 2.7, 0.6, 3.9, 1.9],
     },
-    index=[f"{cluster}{i}" for cluster in "AB" for i in range(1, 6)],
+    index=[f"{cluster}{i}" for cluster in "PQ" for i in range(1, 6)],
 )
 
 
@@ -134,7 +134,7 @@ def min_max(
     named = len(numbers) * (len(numbers) <= MOST_NAMED)
     names = Names(
         "names",
-        np.vstack([plane.xy[:named], starts + [[0.5], [0.7]] * (ends - starts)]),
+        np.vstack([plane.xy[:named], starts + np.array([[0.5], [0.7]]) * (ends - starts)]),
         words=[*view.units[:named], f"single: min = {shortest}", f"complete: max = {longest}"],
         size=FONT,
         avoid=np.linspace(starts, ends, 40).reshape(-1, 2),

@@ -125,7 +125,7 @@ class Dendrogram:
         """The whole tree, cut into k clusters, and with `jump` its largest jump shaded."""
         x, y = self._axes(self.top, spare=22 / self.room * jump)
         marks, made = self._tree(colors, self.n - k, GREY), self.n - k
-        if jump and self.n > 2:
+        if jump and self.n > 2 and np.diff(self.tree.levels).max() > 0:
             marks = [*self._jump(x), *marks]
         title = f"{tree_name(self.tree)}, {counted(k, 'cluster')}"
         low, high = self._gap(k)
