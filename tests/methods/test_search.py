@@ -70,7 +70,7 @@ def test_shared_work_equals_running_each_procedure_alone(index):
 
 def test_the_summary_shows_an_outlier_winner_and_the_bias():
     found = search(datasets.stations())
-    assert found.table.at[0, "sizes"] == "18 1"
+    assert found.table.at[0, "sizes"] == "18 + 1"
     assert "only 1 unit" in str(found)
     assert len(found.best_within) == 25
     assert found.partitions["procedures"].sum() == len(found.table)

@@ -118,4 +118,4 @@ class Panel(Printable):
         """Display it in a notebook, or print it anywhere else."""
         from IPython.display import display
 
-        display(self)  # type: ignore[no-untyped-call]
+        display(self)

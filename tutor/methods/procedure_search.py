@@ -234,5 +234,5 @@ def _rank(
     )
     number, distinct = pd.factorize(table.pop("partition"))
     partitions = np.array([np.frombuffer(packed, kind) for packed in distinct])
-    sizes = np.array([" ".join(map(str, np.bincount(codes).tolist())) for codes in partitions])
+    sizes = np.array([" + ".join(map(str, np.bincount(codes).tolist())) for codes in partitions])
     return table.assign(sizes=sizes[number], partition=number + 1), partitions

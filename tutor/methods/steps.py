@@ -97,7 +97,7 @@ class Steps(Printable, Sequence[S]):
 def progress(items: Iterable[T], what: str) -> Iterable[T]:
     """Show a progress bar once the work has lasted a second."""
     # A notebook paints stderr red, which a student reads as an error.
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    stream = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
     return tqdm(items, desc=what, delay=1, leave=False, file=stream)
 
 

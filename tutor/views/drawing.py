@@ -185,7 +185,7 @@ def _legend(ax: Axes, legend: palette.Legend) -> None:
 
 def room_in(ax: Axes) -> Floats:
     """The width and height of the Axes, in page units."""
-    return np.array(ax.bbox.size) * (UNITS_PER_INCH / ax.figure.dpi)
+    return np.asarray(np.multiply(ax.bbox.size, UNITS_PER_INCH / ax.figure.dpi))
 
 
 def draw(scene: Scene, ax: Axes) -> Axes:
