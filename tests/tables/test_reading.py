@@ -309,3 +309,32 @@ def test_size_limits(tmp_path):
         read_table(tmp_path / "big.csv")
     with pytest.raises(InputError, match="10,000,000 cells"):
         read_table(b"1;" * 5000 + b"\n1;2" * 5000)
+
+
+def stations_above(**rows):
+    table = pd.concat([tutor.datasets.stations(), pd.DataFrame(rows).T.round(1)])
+    return read_table(table.to_csv().encode())
+
+
+def test_variances_and_population_deviations_are_set_aside():
+    units = tutor.datasets.stations()
+    table = stations_above(Mittelwert=units.mean(), Varianz=units.var(), sd=units.std(ddof=0))
+    assert table.index.tolist() == units.index.tolist()
+
+
+def test_a_mean_under_any_name_or_above_an_unknown_statistic_is_pointed_out():
+    units = tutor.datasets.stations()
+    assert "kept" not in stations_above(Celje2=units.iloc[0]).attrs["reading"]
+    assert "kept 'Slovenija'" in stations_above(Slovenija=units.mean()).attrs["reading"]
+    table = stations_above(Mittelwert=units.mean(), Spannweite=units.max() - units.min())
+    assert "kept 'Mittelwert'" in table.attrs["reading"]
+
+
+def test_a_student_called_max_is_a_unit():
+    table = read("u;a;b;c / Ana;1;5;2 / Max;4;2;3 / Eva;3;2;5 / Jan;2;4;1 / Ute;4;3;3")
+    assert "Max" in table.index
+
+
+def test_an_empty_corner_marks_a_header_of_words_above_an_empty_column():
+    table = read(",note,yes / a,,yes / b,,yes / c,,no")
+    assert (table.index.tolist(), table.columns.tolist()) == (["a", "b", "c"], ["note", "yes"])

@@ -62,6 +62,14 @@ LAYOUTS = {
     "row numbers": [["Lp.", *HEADER], *([i, *row] for i, row in enumerate(BODY, 1))],
     "ordinal row numbers": [["Št.", *HEADER], *([f"{i}.", *r] for i, r in enumerate(BODY, 1))],
     "R row numbers": [["", *HEADER], *([str(i), *row] for i, row in enumerate(BODY, 1))],
+    "row numbers last": [[*HEADER, "Nr."], *([*row, i] for i, row in enumerate(BODY, 1))],
+    "row numbers in words": [
+        ["Zaporedna številka", *HEADER],
+        *([i, *row] for i, row in enumerate(BODY, 1)),
+    ],
+    "column numbers": [HEADER, [1, 2, 3, 4, 5], *BODY],
+    "column numbers beside the names": [HEADER, ["", 1, 2, 3, 4], *BODY],
+    "abbreviated mean": [HEADER, *BODY, ["Povp.", *MEANS]],
     "row numbers second": [
         [HEADER[0], "zap. št.", *HEADER[1:]],
         *([name, i, *row] for i, (name, *row) in enumerate(BODY, 1)),

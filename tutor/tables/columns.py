@@ -22,7 +22,8 @@ _TRUTH = dict.fromkeys(["true", "wahr", "prawda"], True) | dict.fromkeys(
 # A leading zero marks a code, and so do more digits than a float can hold.
 _CODE = re.compile(r"\n(0\d+|\d{17,})\n")
 _ROW_NUMBER_HEADING = re.compile(
-    r"|#|id|row|index|unnamed: 0|number|numer|nummer|številka|((zap|lfd)\. ?)?(no|nr|št|l\.?p)\.?",
+    r"|#|id|row|index|unnamed: 0"
+    r"|((zap|lfd)\. ?|zaporedna |laufende )?(number|numer|nummer|številka|(no|nr|št|l\.?p)\.?)",
     re.IGNORECASE,
 )
 _NAME_HEADING = re.compile(

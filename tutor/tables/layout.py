@@ -149,7 +149,7 @@ class Survey:
         """In a table of words, the header has an empty corner or words that do not recur below."""
         first = int(self.wide[0])
         for row in range(max(first - 1, 0), first + 1):
-            if self.counts[row] == self.usual_count - 1 > 0 and not self.filled[row, self.left]:
+            if self.counts[row] >= self.usual_count - 1 > 0 and not self.filled[row, self.left]:
                 return row
         recur = (self.cells[self.wide[1:]] == self.cells[first]).any(axis=0) & self.filled[first]
         return first if insist or 2 * recur.sum() < self.counts[first] else None
@@ -170,8 +170,7 @@ class Survey:
         if self.words[row] or empty_corner or (len(names) > 1 and names == texts[self.left + 1 :]):
             return True
         numerals = [texts[j] for j in np.flatnonzero(self.kinds[row] >= Kind.NUMBER)]
-        counting = [[str(start + i) for i in range(len(numerals))] for start in (0, 1)]
-        if len(numerals) > 2 and numerals in counting:
+        if _are_counting(numerals):
             raise InputError(
                 f"Row {row + 1} ('{self.quote(row)[:60]}') could be the header or a unit. "
                 f"Pass header={row + 1} if it is the header, or header=False if it is a unit."
@@ -225,9 +224,15 @@ class Survey:
         return bool(enough and self.numbers[row] < self.words[row] / 2)
 
     def count_units_rows(self, rows: Ints) -> int:
-        """How many of the rows below the header give units of measurement."""
+        """How many of the rows below the header give units of measurement or column numbers."""
         candidates = rows[:-1][: _MOST_HEADER_ROWS - 1]
-        return [*map(self._is_units_row, candidates), False].index(False)
+        found = [self._is_units_row(row) or self._numbers_columns(row) for row in candidates]
+        return [*found, False].index(False)
+
+    def _numbers_columns(self, row: int) -> bool:
+        """1, 2, 3, … with no name beside it, as statistical offices print below a header."""
+        unnamed = not self.filled[row, self.left] or self.filled[row, ~self.numeric].any()
+        return bool(unnamed and _are_counting(self.quote(row).split()))
 
     def count_units(self, rows: Ints, headings: list[str]) -> int:
         """Footnotes start at a short last row that stands apart or is worded as a note."""
@@ -268,3 +273,8 @@ class Survey:
 def _are_years(cells: Cells) -> bool:
     texts = [text for text in map(text_in, cells) if text]
     return len(set(texts)) == len(texts) > 0 and all(map(_YEAR.fullmatch, texts))
+
+
+def _are_counting(texts: list[str]) -> bool:
+    counting = [[str(start + i) for i in range(len(texts))] for start in (0, 1)]
+    return len(texts) > 2 and texts in counting

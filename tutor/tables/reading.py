@@ -84,9 +84,12 @@ def read_table(
     ]
     units, naming = _take_units(columns, names)
     if units is not None and len(columns) > 1:
-        counters = [column for column in columns[:1] if column.holds_row_numbers()]
-        skipped["row numbers in column"] = [column.heading or "1" for column in counters]
-        columns = columns[len(counters) :]
+        # A column with no heading numbers the rows only if it comes first.
+        counters = (
+            j for j, c in enumerate(columns) if (c.heading or not j) and c.holds_row_numbers()
+        )
+        if (counter := next(counters, None)) is not None:
+            skipped["row numbers in column"] = [columns.pop(counter).heading or "1"]
     columns = [_with_gaps(column, missing) for column in columns]
     marks = {mark for column in columns if column.holds_numbers for mark in column.marks()}
     table = pd.DataFrame({j: column.values(decimal, marks) for j, column in enumerate(columns)})

@@ -10,12 +10,13 @@ from tutor.tables.types import Bools, Floats
 # In English, Slovene, Polish and German. A row with no name at all is a candidate too.
 _SUMMARY_NAME = re.compile(
     r"(grand )?(total|sum|all|skupaj|vsota|razem|suma|ogółem|summe|(ins)?gesamt"
-    r"|mean|average|povprečje|średnia|mittelwert|durchschnitt|mediana?|m(in|ax|aks)(imum)?"
+    r"|mean|average|avg|povp(re[čc]je)?|aritmetična sredina|(wartość )?[śs]redni[ao]"
+    r"|(gesamt)?mittel(wert)?|durchschnitt|ø|mediana?|m(in|ax|aks)(imum)?|[vw]arian(ce|ca|cja|z)"
     r"|sd|std|(st\.?|standard\w*) ?(dev|odklon|abw)\w*|odchylenie)s?\b|σ$|$",
     re.IGNORECASE,
 )
-_STATISTICS = ("sum", "mean", "median", "min", "max", "std")
 _DIGITS_BEYOND_CHANCE = 5
+_UNITS_BEYOND_CHANCE = 8
 
 
 def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
@@ -28,8 +29,11 @@ def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
     summaries = nothing.copy()
     if named.any() and (~named).sum() > 1:
         summaries[named] = _summarise(values[named], pd.DataFrame(values[~named]))
-    # A last row called Total that does not add up is more likely a total than a unit.
-    doubtful = np.logical_and.accumulate(named[::-1])[::-1] & ~summaries
+    # A row called Total that ends the table, or nearly, is suspect even if it does not add up.
+    ending = np.logical_and.accumulate(named[::-1])[::-1]
+    ending[max(_UNITS_BEYOND_CHANCE, len(table) - 4) :] = True
+    doubtful = named & ending & ~summaries
+    doubtful[-1] |= not summaries[-1] and _is_mean(values[-1], values[:-1][~summaries[:-1]])
     if summaries.any():
         return summaries, doubtful
     others = np.nansum(values, axis=0) - values
@@ -45,12 +49,27 @@ def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
     return nothing, doubtful | adds_up
 
 
+def _is_mean(row: Floats, units: Floats) -> bool:
+    """Whether a row, under whatever name, lies closer to the units' mean than chance puts one."""
+    if len(units) < _UNITS_BEYOND_CHANCE or len(row) < 2:
+        return False
+    with np.errstate(over="ignore", invalid="ignore"):
+        return bool(np.all(np.abs(row - units.mean(axis=0)) < 0.05 * units.std(axis=0)))
+
+
 def _summarise(rows: Floats, units: pd.DataFrame) -> Bools:
-    """Which rows hold nothing but statistics of the units, rounded or not."""
-    agree = empty = np.isnan(rows)
-    with np.errstate(over="ignore"):
-        statistics = units.agg(list(_STATISTICS)).to_numpy()
-    for computed in statistics:
+    """Which rows hold one statistic of the units, rounded or not. Sums and means may mix."""
+    empty = np.isnan(rows)
+
+    def agree(statistic: pd.Series) -> Bools:
+        computed = statistic.to_numpy()
         rounded = [np.isclose(rows, computed.round(decimals)) for decimals in range(3)]
-        agree = agree | np.isclose(rows, computed, rtol=5e-3, atol=0) | np.any(rounded, axis=0)
-    return np.asarray(agree.all(axis=1) & ~empty.all(axis=1))
+        close = np.isclose(rows, computed, rtol=5e-3, atol=0)
+        return np.asarray(empty | close | np.any(rounded, axis=0))
+
+    with np.errstate(over="ignore"):
+        variances = [units.var(ddof=0), units.var(ddof=1)]
+        others = [units.median(), units.min(), units.max(), *variances]
+        others += [variance**0.5 for variance in variances]
+        cells = [agree(units.sum()) | agree(units.mean()), *map(agree, others)]
+    return np.asarray(np.all(cells, axis=2).any(axis=0) & ~empty.all(axis=1))
