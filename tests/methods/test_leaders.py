@@ -165,3 +165,8 @@ def test_results_can_be_pickled(z, table_2):
     ):
         printed = str(result.steps)
         assert str(pickle.loads(pickle.dumps(result)).steps) == printed
+
+
+def test_a_lone_unit_is_at_distance_zero_from_its_leader():
+    fit = tutor.kmeans([4.1, 2.6, 0.2, 3.6, 1.3], 5)
+    assert fit.steps[-1].vko == fit.vko == 0

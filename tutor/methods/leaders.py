@@ -32,14 +32,16 @@ def _replay(table: pd.DataFrame, centers: Floats) -> Steps[LeaderStep]:
     """Run one start again, and this time keep what happens."""
     before = np.full(len(table), -1)
     steps: list[LeaderStep] = [Start(table, centers, before, before)]
-    origin = np.median(table.to_numpy(), axis=0)
-    x = table.to_numpy() - origin
-    for turn in lloyd.rounds(x[None], (centers - origin)[None], np.zeros(1, dtype=np.intp)):
+    x = table.to_numpy()
+    origin = np.median(x, axis=0)
+    for turn in lloyd.rounds((x - origin)[None], (centers - origin)[None], np.zeros(1, np.intp)):
         codes = turn.codes[0].astype(np.intp)
         steps.append(
             Assign(table, centers, codes, before, np.flatnonzero(turn.nearest[0] != codes))
         )
-        centers, before = cluster_means(x, codes) + origin, codes
+        # Measured from one of its own units, a lone unit's leader lands exactly on it.
+        anchors = x[np.unique(codes, return_index=True)[1]]
+        centers, before = anchors + cluster_means(x - anchors[codes], codes), codes
         if not turn.settled[0]:
             steps.append(Move(table, centers, codes, codes))
     return Steps.of(steps)
