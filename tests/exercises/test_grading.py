@@ -338,3 +338,12 @@ def test_a_class_list_without_the_students_is_refused(text, tmp_path):
     (tmp_path / "class.csv").write_text(text, "utf-8")
     with pytest.raises(InputError):
         read_class_list(tmp_path / "class.csv", ["71"])
+
+
+def test_numbers_in_a_column_of_your_own_stay_numbers(grade, inbox, out):
+    hand_in(inbox, "a.ipynb", "1")
+    grade()
+    enter(out, "a.ipynb", delimiter=";", bonus="1,5", late="-2", room="007")
+    for _ in range(2):
+        row = grade()["a.ipynb"]
+        assert (row["bonus"], row["late"], row["room"]) == ("1.5", "-2", "007")

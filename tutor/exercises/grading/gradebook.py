@@ -35,6 +35,12 @@ def _as_cell(text: str) -> Cell:
     return int(number) if number.is_integer() else number
 
 
+def _is_mark(heading: str, text: str) -> bool:
+    """In a column of the lecturer's own, 1,5 and -2 are marks, but 007 may be a code."""
+    own = heading != "comment" and re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d{1,2})?", text)
+    return bool(own or re.fullmatch(r"total|Q\d+", heading))
+
+
 def _hand_entries(folder: Path, assignment: str) -> dict[str, tuple[Row, Row]]:
     """For each file with entries by hand: its row as computed, and those entries."""
     if not (folder / GRADES).exists():
@@ -63,7 +69,7 @@ def _hand_entries(folder: Path, assignment: str) -> dict[str, tuple[Row, Row]]:
             file += " (again)"
         before: Row = computed.get(file, {"student": row.get("student", "")})
         cells = {
-            name: _as_cell(text) if re.fullmatch(r"total|Q\d+", name) else text
+            name: _as_cell(text) if _is_mark(name, text) else text
             for name, text in row.items()
             if text and name not in _NEVER_BY_HAND
         }
