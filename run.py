@@ -7,6 +7,7 @@ python run.py lint         run ruff and mypy
 python run.py benchmark    time the package beside its peers
 """
 
+import os
 import subprocess
 import sys
 import venv
@@ -28,7 +29,10 @@ EXTRAS = {"export": "[site]"}
 
 def run(arguments: list[str], folder: Path | None = None) -> None:
     """Run a module in the environment, and stop if it fails."""
-    with subprocess.Popen([str(PYTHON), "-m", *arguments], cwd=folder) as process:
+    # As if it were activated, so that a terminal in JupyterLab finds the `tutor` command.
+    path = {"PATH": os.pathsep.join([str(PYTHON.parent), *os.get_exec_path()])}
+    command = [str(PYTHON), "-m", *arguments]
+    with subprocess.Popen(command, cwd=folder, env=os.environ | path) as process:
         while process.returncode is None:
             # The module hears Ctrl+C too, and decides for itself when to stop.
             with suppress(KeyboardInterrupt):

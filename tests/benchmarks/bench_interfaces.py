@@ -73,13 +73,15 @@ def test_functions(stopwatch, name):
     stopwatch.time(name, *(partial(WORK[name], case(n)) for n in (300, 3000)))
 
 
-def test_pictures_of_a_fixed_size(stopwatch, z):
+def test_pictures_of_a_fixed_size(stopwatch, z, tmp_path):
     choice, found, scores = tutor.choose_k(z), tutor.search(z), tutor.hinov(z, 3)
     stopwatch.time("plot.slovenia", lambda: drawn(plot.slovenia(choice.labels(5))))
     stopwatch.time("plot.indices", lambda: drawn(plot.indices(choice)))
     stopwatch.time("plot.search", lambda: drawn(plot.search(found)))
     stopwatch.time("plot.scree", lambda: drawn(plot.scree(scores)))
     stopwatch.time("widgets.stations", lambda: shown(widgets.stations()))
+    save = partial(widgets.kmeans(z, 5).save, tmp_path / "run.gif")
+    stopwatch.time("a player of 10 steps saved as a GIF", save, memory=False)
     stopwatch.time("optimal_partition, stations", lambda: tutor.optimal_partition(z, 5))
 
 

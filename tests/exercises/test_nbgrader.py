@@ -1,6 +1,8 @@
 import csv
+import os
 import subprocess
 import sys
+import sysconfig
 
 import nbformat
 import pytest
@@ -13,7 +15,11 @@ pytest.importorskip("nbgrader")
 
 def nbgrader(course, *arguments):
     command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8", check=False)
+    # nbgrader runs alembic by name, which an environment that is not activated would not find.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    done = subprocess.run(
+        command, cwd=course, env=os.environ | {"PATH": path}, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stderr
 
 

@@ -70,6 +70,11 @@ LAYOUTS = {
     "column numbers": [HEADER, [1, 2, 3, 4, 5], *BODY],
     "column numbers beside the names": [HEADER, ["", 1, 2, 3, 4], *BODY],
     "abbreviated mean": [HEADER, *BODY, ["Povp.", *MEANS]],
+    "a count": [HEADER, *BODY, ["n", 19, 19, 19, 19], ["Povp.", *MEANS]],
+    "row numbers of something": [
+        ["Stations-Nr.", *HEADER],
+        *([i, *row] for i, row in enumerate(BODY, 1)),
+    ],
     "row numbers second": [
         [HEADER[0], "zap. št.", *HEADER[1:]],
         *([name, i, *row] for i, (name, *row) in enumerate(BODY, 1)),

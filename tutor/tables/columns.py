@@ -22,7 +22,7 @@ _TRUTH = dict.fromkeys(["true", "wahr", "prawda"], True) | dict.fromkeys(
 # A leading zero marks a code, and so do more digits than a float can hold.
 _CODE = re.compile(r"\n(0\d+|\d{17,})\n")
 _ROW_NUMBER_HEADING = re.compile(
-    r"|#|id|row|index|unnamed: 0"
+    r"|#|id|row|index|unnamed: 0|nr\.? \w+|\w+[ _-](nr\.?|id)"
     r"|((zap|lfd)\. ?|zaporedna |laufende )?(number|numer|nummer|številka|(no|nr|št|l\.?p)\.?)",
     re.IGNORECASE,
 )

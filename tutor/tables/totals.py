@@ -15,6 +15,7 @@ _SUMMARY_NAME = re.compile(
     r"|sd|std|(st\.?|standard\w*) ?(dev|odklon|abw)\w*|odchylenie)s?\b|σ$|$",
     re.IGNORECASE,
 )
+_COUNT_NAMES = ["n", "count", "število", "liczba", "anzahl"]
 _DIGITS_BEYOND_CHANCE = 5
 _UNITS_BEYOND_CHANCE = 8
 
@@ -26,6 +27,8 @@ def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
     if len(table) < 3 or not values.size or np.isinf(values).any():
         return nothing, nothing
     named = np.array([bool(_SUMMARY_NAME.match(str(name))) for name in table.index.tolist()])
+    # N is also a usual name for a unit, so its cells must look like one count.
+    named |= table.index.astype(str).str.lower().isin(_COUNT_NAMES) & (np.ptp(values, axis=1) == 0)
     summaries = nothing.copy()
     if named.any() and (~named).sum() > 1:
         summaries[named] = _summarise(values[named], pd.DataFrame(values[~named]))
@@ -69,7 +72,7 @@ def _summarise(rows: Floats, units: pd.DataFrame) -> Bools:
 
     with np.errstate(over="ignore"):
         variances = [units.var(ddof=0), units.var(ddof=1)]
-        others = [units.median(), units.min(), units.max(), *variances]
+        others = [units.median(), units.min(), units.max(), units.count(), *variances]
         others += [variance**0.5 for variance in variances]
         cells = [agree(units.sum()) | agree(units.mean()), *map(agree, others)]
     return np.asarray(np.all(cells, axis=2).any(axis=0) & ~empty.all(axis=1))
