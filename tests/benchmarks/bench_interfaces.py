@@ -108,7 +108,7 @@ def test_commands(stopwatch, tmp_path):
         "tutor start --no-lab": [command("start", "--no-lab")],
         "tutor key": [command("key", "week4", "71230001")],
         "tutor handout": [command("handout", "week4", "--out", "handout")],
-        "tutor exam, 120 sheets": [command("exam", n, "--out", n) for n in (120, 1000)],
+        "tutor exam, 30 sheets": [command("exam", n, "--out", n) for n in (30, 300)],
         "tutor nbgrader": [command("nbgrader", "--out", "nbgrader")],
         "tutor export": [command("export", "--out", "site")],
     }
