@@ -1,6 +1,6 @@
 """The k-means loop (Lloyd's): assign each unit to its nearest leader, move the leaders, repeat.
 
-Many runs advance together as one array, shaped runs × leaders × units.
+Many runs advance together as one array, shaped leaders × runs × units.
 """
 
 from collections.abc import Iterator

@@ -12,6 +12,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from tutor.tables.errors import InputError
+from tutor.tables.sheets import TABLE_SUFFIXES
 
 
 def read_lesson(path: Path) -> NotebookNode:
@@ -31,7 +32,7 @@ def run_lesson(notebook: NotebookNode, name: str, folder: Path) -> NotebookNode:
     environment["TQDM_DISABLE"] = "1"
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for table in folder.iterdir():
-            if table.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"):
+            if table.suffix.lower() in TABLE_SUFFIXES:
                 Path(scratch, table.name).write_bytes(table.read_bytes())
         client = NotebookClient(
             notebook,

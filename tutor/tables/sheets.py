@@ -26,7 +26,7 @@ MAX_FILE_BYTES = 50_000_000
 MAX_CELLS = 10_000_000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods"}
 _SAMPLE_LINES = 200
 _SAVE_AGAIN = "Open it in the program that made it, and save it as .xlsx or CSV."
 
@@ -104,7 +104,7 @@ def _why_unopened(typed: str, path: Path, error: Exception) -> str:
     if path.is_file():
         return f"Cannot open '{typed}'. If it is open in Excel, close it there and try again."
     folder = next(each for each in (path.absolute(), *path.absolute().parents) if each.is_dir())
-    tables = [each.name for each in folder.glob("*.*") if each.suffix.lower() in _TABLE_SUFFIXES]
+    tables = [each.name for each in folder.glob("*.*") if each.suffix.lower() in TABLE_SUFFIXES]
     near = get_close_matches(path.name, tables, n=5, cutoff=0)
     found = f"has {listing(near)}" if near else "has no tables; copy yours there"
     return f"There is no file '{typed}'. The folder {folder} {found}."

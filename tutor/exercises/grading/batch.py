@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
 from tutor.exercises.grading.feedback import feedback_page
 from tutor.exercises.grading.gradebook import COMPUTED, GRADES, Gradebook
 from tutor.exercises.grading.marking import Marked, commonest_assignment, flag_ids, mark
@@ -15,6 +13,7 @@ from tutor.exercises.grading.spreadsheet import read_class_list
 from tutor.exercises.grading.submissions import read_submissions
 from tutor.exercises.lookup import find_assignment
 from tutor.exercises.student_id import canonical
+from tutor.methods.steps import progress
 from tutor.tables.errors import InputError
 from tutor.tables.reading import check_decimal
 
@@ -63,7 +62,7 @@ def grade(
     chosen = (
         commonest_assignment(submissions) if assignment is None else find_assignment(assignment)
     )
-    batch = [mark(each, chosen) for each in tqdm(submissions, "Grading", unit="file", leave=False)]
+    batch = [mark(each, chosen) for each in progress(submissions, "Grading")]
     submitted = {canonical(marked.student) for marked in batch if marked.student}
     enrolled = read_class_list(class_list, submitted) if class_list else None
     flag_ids(batch, enrolled)
