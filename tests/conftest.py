@@ -4,8 +4,10 @@ import os
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
 import tutor
+from tutor.cli import app
 
 os.environ["MPLBACKEND"] = "Agg"
 
@@ -22,3 +24,15 @@ def z():
 @pytest.fixture
 def decimal_comma(monkeypatch):
     monkeypatch.setattr(tutor.settings, "decimal_comma", True)
+
+
+@pytest.fixture
+def command():
+    """Run `tutor ...` and return what it prints."""
+
+    def run(*arguments):
+        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    return run

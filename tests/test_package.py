@@ -17,13 +17,18 @@ from tutor import datasets, exercises, indices, launch, plot, widgets
 
 ROOT = Path(tutor.__file__).parent.parent
 LAYERS = [
-    ["tables"],
+    ["_common"],
     ["datasets"],
-    ["methods"],
+    ["metrics"],
+    ["cluster"],
+    ["selection"],
     ["indices"],
-    ["views"],
-    ["plot", "widgets"],
-    ["exercises", "site", "launch"],
+    ["io"],
+    ["_graphics"],
+    ["plot"],
+    ["widgets"],
+    ["exercises"],
+    ["teaching", "launch"],
     ["cli"],
     ["__init__", "__main__"],
 ]
@@ -49,10 +54,10 @@ def test_imports_run_one_way():
         own = LAYER_OF[path.relative_to(ROOT).with_suffix("").parts[1]]
         for package, name, *_ in ((*found.split("."), "") for found in imports_in(path)):
             if package == "tutor":
-                # The top level offers only tables and methods.
-                assert LAYER_OF.get(name, LAYER_OF["indices"]) <= own, f"{path}: {name}"
+                # The top level offers nothing that draws.
+                assert LAYER_OF.get(name, LAYER_OF["io"]) <= own, f"{path}: {name}"
             elif package in ("matplotlib", "ipywidgets", "anywidget"):
-                assert own >= LAYER_OF["views"], f"{path}: {package}"
+                assert own >= LAYER_OF["_graphics"], f"{path}: {package}"
 
 
 def test_import_loads_no_drawing_library():
@@ -93,9 +98,10 @@ def test_the_wheel_works_away_from_the_checkout(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path)
     code = (
-        "import tutor, tutor.launch, tutor.site.pages, pathlib\n"
+        "import tutor, tutor.launch, tutor.teaching.site.pages, pathlib\n"
         "assert pathlib.Path(tutor.__file__).parent.parent.samefile('.')\n"
-        "tutor.widgets.stations().save('player.html'); tutor.site.pages.exporter('deck').template\n"
+        "tutor.widgets.stations().save('player.html')\n"
+        "tutor.teaching.site.pages.exporter('deck').template\n"
         "print(len(tutor.launch.copy_course(pathlib.Path('course'))[0]))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"19"

@@ -8,25 +8,25 @@ from importlib import import_module
 from types import ModuleType
 
 from tutor import datasets, indices
-from tutor.methods.choice_of_k import choose_k
-from tutor.methods.description import describe
-from tutor.methods.distance_matrix import Distances, distances
-from tutor.methods.labels import agreement, match_labels, vko
-from tutor.methods.leaders import kmeans
-from tutor.methods.medoids import Medoids, pam
-from tutor.methods.optimum import optimal_partition
-from tutor.methods.partition import Partition
-from tutor.methods.procedure_search import search
-from tutor.methods.relocation import relocate
-from tutor.methods.replication import replicate
-from tutor.methods.starts import initial_centers
-from tutor.methods.tree import Tree, agglomerate
-from tutor.methods.variable_selection import hinov
-from tutor.tables.errors import InputError
-from tutor.tables.normalization import normalize
-from tutor.tables.notation import settings
-from tutor.tables.reading import read_table
-from tutor.tables.writing import write_table
+from tutor._common.errors import InputError
+from tutor._common.notation import settings
+from tutor.cluster.kmeans import kmeans
+from tutor.cluster.labels import agreement, match_labels, vko
+from tutor.cluster.optimum import optimal_partition
+from tutor.cluster.pam import Medoids, pam
+from tutor.cluster.relocation import relocate
+from tutor.cluster.results.partition import Partition
+from tutor.cluster.results.tree import Tree, agglomerate
+from tutor.cluster.starts import initial_centers
+from tutor.io.reading import read_table
+from tutor.io.writing import write_table
+from tutor.metrics.distances import Distances, distances
+from tutor.metrics.normalization import normalize
+from tutor.selection.choice_of_k import choose_k
+from tutor.selection.description import describe
+from tutor.selection.hinov import hinov
+from tutor.selection.procedure_search import search
+from tutor.selection.replication import replicate
 
 __version__ = "0.1.0"
 

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from tutor import launch
-from tutor.tables.bundled import NOTEBOOKS
-from tutor.tables.errors import InputError
-from tutor.tables.notation import counted
+from tutor._common.errors import InputError
+from tutor._common.notation import counted
+from tutor._common.paths import NOTEBOOKS
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -49,7 +49,7 @@ def export(
     ] = NOTEBOOKS,
 ) -> None:
     """Run the lessons and build an offline site with a slide deck for each."""
-    from tutor.site.build import export_site
+    from tutor.teaching.site.build import export_site
 
     typer.echo(f"Open {export_site(out, lessons)} in a browser.")
 
@@ -71,7 +71,7 @@ def grade(
 
     Marks and comments that you type into grades.csv are kept when you grade again.
     """
-    from tutor.exercises.grading import batch
+    from tutor.teaching.grading import batch
 
     marked = batch.grade(submissions, out, assignment, class_list, decimal)
     graded, flagged = sum(bool(m.verdicts) for m in marked), sum(bool(m.flags) for m in marked)
@@ -95,7 +95,7 @@ def key(
 @app.command()
 def handout(assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)], out: Out) -> None:
     """Write the blank notebook of an assignment, to give to students."""
-    from tutor.exercises.handout import write_handout
+    from tutor.teaching.handout import write_handout
 
     _list_written(write_handout(assignment, out))
 
@@ -114,7 +114,7 @@ def exam(
     seed: Annotated[int | None, typer.Option(help="Make an earlier exam again.")] = None,
 ) -> None:
     """Write pencil-and-paper problems and their worked solutions, to print from a browser."""
-    from tutor.exercises.exam import write_exam
+    from tutor.teaching.exam import write_exam
 
     _list_written(write_exam(out, sheets, kind or ["linkage"], seed))
 
@@ -128,7 +128,7 @@ def nbgrader(
 ) -> None:
     """Export the homework as nbgrader source notebooks."""
     from tutor.exercises.course import HOMEWORK
-    from tutor.exercises.nbgrader_source import CONFIG, write_sources
+    from tutor.teaching.nbgrader_source import CONFIG, write_sources
 
     written = write_sources(assignments or list(HOMEWORK), out)
     _list_written(written)

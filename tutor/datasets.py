@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tutor.tables.bundled import DATA
-from tutor.tables.checks import as_choice
-from tutor.tables.types import Floats
+from tutor._common.checks import as_choice
+from tutor._common.paths import DATA
+from tutor._common.types import Floats
 
 __all__ = [
     "abcd",

@@ -1,6 +1,6 @@
 """Indices that judge a partition. `tutor.choose_k` computes them all over a range of k."""
 
-from tutor.methods.distance_indices import (
+from tutor.selection.distance_indices import (
     baker_hubert,
     c_index,
     explain_silhouette,
@@ -8,8 +8,8 @@ from tutor.methods.distance_indices import (
     silhouette,
     silhouette_widths,
 )
-from tutor.methods.gap_statistic import gap
-from tutor.methods.variance_indices import (
+from tutor.selection.gap_statistic import gap
+from tutor.selection.variance_indices import (
     calinski_harabasz,
     davies_bouldin,
     hartigan,

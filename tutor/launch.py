@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tutor.tables.bundled import NOTEBOOKS
+from tutor._common.paths import NOTEBOOKS
 
 FIRST_LESSON = "00_start_here.ipynb"
 

@@ -6,7 +6,7 @@ import tutor
 from tests.benchmarks.bench_interfaces import python
 from tests.benchmarks.conftest import measure
 from tests.exercises.filled_in import write_class
-from tests.exercises.test_nbgrader import hand_in, nbgrader
+from tests.teaching.test_nbgrader import hand_in, nbgrader
 
 CLASS, SAMPLE = 120, 6
 

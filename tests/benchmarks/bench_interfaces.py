@@ -12,8 +12,8 @@ import pytest
 import tutor
 from tests.strategies import heaps
 from tutor import indices, plot, widgets
-from tutor.site.running import read_lesson, run_lesson
-from tutor.tables.bundled import NOTEBOOKS
+from tutor._common.paths import NOTEBOOKS
+from tutor.teaching.site.running import read_lesson, run_lesson
 
 
 @cache

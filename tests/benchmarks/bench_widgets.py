@@ -7,7 +7,7 @@ import pytest
 from tests.benchmarks.conftest import measure
 from tests.strategies import heaps
 from tutor import widgets
-from tutor.methods.procedures import METHODS
+from tutor.cluster.registry import METHODS
 
 SETUP = """import ipywidgets, matplotlib.pyplot as plt, numpy as np, tutor
 from tutor import widgets

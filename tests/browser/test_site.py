@@ -9,7 +9,7 @@ from urllib.request import url2pathname
 import pytest
 from playwright.sync_api import expect
 
-from tutor.tables.bundled import NOTEBOOKS
+from tutor._common.paths import NOTEBOOKS
 
 each_lesson = pytest.mark.parametrize("stem", sorted(p.stem for p in NOTEBOOKS.glob("*.ipynb")))
 # Everything on the current slide that shows and reaches past the projector's edge.

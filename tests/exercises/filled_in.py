@@ -3,10 +3,10 @@
 import json
 
 from tutor.exercises import Draw
-from tutor.exercises.handout import blank_notebook
 from tutor.exercises.lookup import find_assignment
 from tutor.exercises.plain import plain
 from tutor.exercises.records import OPENING, Record, attachment
+from tutor.teaching.handout import blank_notebook
 
 ESSAY = "The variable with the largest numbers decides, unless every variable is scaled first."
 

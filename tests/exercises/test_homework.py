@@ -7,12 +7,12 @@ import pytest
 import tutor
 from tests.exercises.filled_in import right_answer
 from tutor import exercises
+from tutor._common.paths import NOTEBOOKS
 from tutor.exercises import worksheet
 from tutor.exercises.blocks import Panel
 from tutor.exercises.course import HOMEWORK
-from tutor.exercises.handout import as_text, blank_notebook
 from tutor.exercises.records import MIME_TYPE
-from tutor.tables.bundled import NOTEBOOKS
+from tutor.teaching.handout import as_text, blank_notebook
 
 PINNED = json.loads(Path(__file__).with_name("pinned_keys.json").read_text("utf-8"))
 

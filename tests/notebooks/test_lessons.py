@@ -8,8 +8,8 @@ import pytest
 
 from tests.notebooks.claims import CLAIMS
 from tutor import exercises
-from tutor.site.running import read_lesson, run_lesson
-from tutor.tables.bundled import NOTEBOOKS
+from tutor._common.paths import NOTEBOOKS
+from tutor.teaching.site.running import read_lesson, run_lesson
 
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
 # Names, dates and constants of definitions: numbers that are not results.

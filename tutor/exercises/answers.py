@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import pandas as pd
 
+from tutor._common.notation import number
 from tutor.exercises.numerals import Unreadable, as_number, close, is_rounding, split_numbers
 from tutor.exercises.plain import Plain, failure_in, is_blank, plain
-from tutor.tables.notation import number
 
 Status = Literal["right", "wrong", "blank", "unreadable", "written"]
 

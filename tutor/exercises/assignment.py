@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tutor._common import checks
+from tutor._common.errors import InputError
+from tutor._common.printout import Arithmetic
 from tutor.exercises.blocks import Panel
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Builder, Question
 from tutor.exercises.student_id import as_id, canonical
-from tutor.tables import checks
-from tutor.tables.errors import InputError
-from tutor.tables.printout import Arithmetic
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from tutor.tables.printout import Arithmetic, Block, Grid, Printable, Sentence, as_html
+from tutor._common.printout import Arithmetic, Block, Grid, Printable, Sentence, as_html
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

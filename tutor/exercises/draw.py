@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from tutor.tables.errors import InputError
-from tutor.tables.types import Ints
+from tutor._common.errors import InputError
+from tutor._common.types import Ints
 
 T = TypeVar("T")
 _MOST_TRIES = 2000

@@ -3,9 +3,9 @@
 from pathlib import Path
 from runpy import run_path
 
+from tutor._common.errors import InputError
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.course import HOMEWORK
-from tutor.tables.errors import InputError
 
 
 def find_assignment(source: object) -> Assignment:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tutor._common.printout import Arithmetic, Block, Sentence
 from tutor.exercises.answers import Answer, Choice, Finding, Mistake, Written
 from tutor.exercises.blocks import Code, Content, Fold, blocks_of
 from tutor.exercises.draw import Draw
 from tutor.exercises.plain import FAILURE, Plain, failure_in, is_blank, output_of, plain
 from tutor.exercises.verdict import FUNCTION_POINTS, Verdict
-from tutor.tables.printout import Arithmetic, Block, Sentence
 
 
 class Function(NamedTuple):

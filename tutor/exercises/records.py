@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from tutor._common.errors import InputError
 from tutor.exercises.plain import Plain, is_blank, plain
 from tutor.exercises.student_id import as_id
-from tutor.tables.errors import InputError
 
 MIME_TYPE = "application/vnd.cluster-tutor.answers+json"
 FORMAT = 1

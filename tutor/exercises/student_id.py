@@ -3,8 +3,8 @@
 import unicodedata
 from numbers import Real
 
-from tutor.tables import checks
-from tutor.tables.errors import InputError
+from tutor._common import checks
+from tutor._common.errors import InputError
 
 _LONGEST = 80
 

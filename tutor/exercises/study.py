@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from secrets import randbelow
 
+from tutor._common import checks
 from tutor.exercises.blocks import Content, Panel
 from tutor.exercises.course import LESSONS, PRACTICE
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Builder, Question, code
-from tutor.tables import checks
 
 
 class Exercise:

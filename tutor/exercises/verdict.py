@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from tutor._common.notation import counted
+from tutor._common.printout import Block, Sentence
 from tutor.exercises.answers import Finding, Status
 from tutor.exercises.blocks import BLUE, GREEN, GREY, ORANGE, Panel
 from tutor.exercises.plain import Plain, failure_in, written
-from tutor.tables.notation import counted
-from tutor.tables.printout import Block, Sentence
 
 _HEADLINES: dict[Status, tuple[str, str]] = {
     "right": ("Right", GREEN),

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from pathlib import Path
 
+from tutor._common.notation import counted
+from tutor._common.printout import Arithmetic, Sentence
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.blocks import BLUE, GREY, ORANGE, Content, Panel
 from tutor.exercises.lookup import find_assignment
@@ -10,8 +12,6 @@ from tutor.exercises.plain import Plain
 from tutor.exercises.records import OPENING, Record, attachment, latest
 from tutor.exercises.student_id import as_id, canonical
 from tutor.exercises.verdict import Verdict
-from tutor.tables.notation import counted
-from tutor.tables.printout import Arithmetic, Sentence
 
 _NO_ID = "Type your student ID between the quotes in the first code cell, and run that cell again."
 # Kept outside the worksheet, so that running the first cell again forgets nothing.

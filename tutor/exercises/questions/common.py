@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 
+from tutor._common.notation import number
+from tutor._common.printout import Grid
+from tutor.cluster.results.tree import Tree, agglomerate
 from tutor.exercises.answers import Mistake
 from tutor.exercises.blocks import Picture
-from tutor.methods.distance_matrix import Distances, distances, triangle
-from tutor.methods.tree import Tree, agglomerate
-from tutor.tables.notation import number
-from tutor.tables.printout import Grid
+from tutor.metrics.distances import Distances, distances, triangle
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

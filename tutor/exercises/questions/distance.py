@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from tutor._common.notation import joined, number, square_of_difference
+from tutor._common.printout import Arithmetic
 from tutor.exercises.answers import Answer, Mistake, Names, Number, Numbers, Written, numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, choice, code, function_question
@@ -17,10 +19,8 @@ from tutor.exercises.questions.common import (
     squared,
     wide,
 )
-from tutor.methods.distance_matrix import distances
-from tutor.tables.normalization import normalize
-from tutor.tables.notation import joined, number, square_of_difference
-from tutor.tables.printout import Arithmetic
+from tutor.metrics.distances import distances
+from tutor.metrics.normalization import normalize
 
 SQUARE_OF_SUM = Mistake("sum squared", "Square each difference first, and add afterwards.")
 SIGNS_KEPT = Mistake("signs kept", "Differences cancel unless you drop their minus signs.")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tutor.cluster.labels import cluster_means, squared_deviations
 from tutor.exercises.answers import Answer, Mistake, Number, Numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
@@ -10,7 +11,6 @@ from tutor.exercises.questions.distance import SIGNS_KEPT, between, two_rows
 from tutor.exercises.questions.linkage import AVERAGED, SWAPPED
 from tutor.exercises.questions.scales import ABSENCES_COUNTED, SIMILARITY
 from tutor.exercises.questions.ward import TOTAL
-from tutor.methods.labels import cluster_means, squared_deviations
 
 Rows = list[list[int]]
 

@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 
 from tutor import indices
+from tutor._common.notation import joined, number
+from tutor._common.printout import Arithmetic
+from tutor.cluster.labels import vko, vko_terms
 from tutor.exercises.answers import Mistake, Number, Written
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
 from tutor.exercises.questions.common import SUM_FOR_MEAN, all_differ, groups, wide
-from tutor.methods.distance_indices import explain_silhouette
-from tutor.methods.distance_matrix import distances
-from tutor.methods.labels import vko, vko_terms
-from tutor.methods.scoring import HARTIGAN_LIMIT
-from tutor.methods.variance_indices import hartigan_of, krzanowski_lai_of
-from tutor.tables.notation import joined, number
-from tutor.tables.printout import Arithmetic
+from tutor.metrics.distances import distances
+from tutor.selection.distance_indices import explain_silhouette
+from tutor.selection.scoring import HARTIGAN_LIMIT
+from tutor.selection.variance_indices import hartigan_of, krzanowski_lai_of
 
 
 def _line(values: list[int]) -> pd.DataFrame:

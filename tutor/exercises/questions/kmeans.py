@@ -4,6 +4,14 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
+from tutor._common.notation import joined, number
+from tutor._common.printout import Arithmetic
+from tutor._common.types import Ints
+from tutor.cluster.kmeans import kmeans
+from tutor.cluster.labels import cluster_means, vko_terms
+from tutor.cluster.optimum import optimal_partition
+from tutor.cluster.relocation import relocate
+from tutor.cluster.results.leader_steps import LeaderStep
 from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, choice, function_question
@@ -14,14 +22,6 @@ from tutor.exercises.questions.common import (
     groups,
     wide,
 )
-from tutor.methods.labels import cluster_means, vko_terms
-from tutor.methods.leader_steps import LeaderStep
-from tutor.methods.leaders import kmeans
-from tutor.methods.optimum import optimal_partition
-from tutor.methods.relocation import relocate
-from tutor.tables.notation import joined, number
-from tutor.tables.printout import Arithmetic
-from tutor.tables.types import Ints
 
 OLD_LEADERS = Mistake("leaders not moved", "Measure from the new leaders: the cluster means.")
 NO_SIZES = Mistake("cluster sizes left out", "That is the squared distance without its factor.")

@@ -5,6 +5,11 @@ import pandas as pd
 from scipy.cluster.hierarchy import leaves_list
 from scipy.spatial.distance import pdist
 
+from tutor._common.notation import joined, number
+from tutor._common.printout import Arithmetic
+from tutor._common.types import Ints
+from tutor.cluster.linkages import LINKAGES
+from tutor.cluster.results.tree import Tree, agglomerate
 from tutor.exercises.answers import (
     Answer,
     Clusters,
@@ -26,12 +31,7 @@ from tutor.exercises.questions.common import (
     tree_of,
     wide,
 )
-from tutor.methods.distance_matrix import Distances, distances
-from tutor.methods.linkages import LINKAGES
-from tutor.methods.tree import Tree, agglomerate
-from tutor.tables.notation import joined, number
-from tutor.tables.printout import Arithmetic
-from tutor.tables.types import Ints
+from tutor.metrics.distances import Distances, distances
 
 _OTHER = {"single": "complete", "complete": "single"}
 _RULE = {"single": "smaller", "complete": "larger"}

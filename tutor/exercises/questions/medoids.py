@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
+from tutor._common.notation import joined, number
+from tutor._common.printout import Arithmetic
+from tutor._common.ties import tie_bound
+from tutor._common.types import Floats, Ints
+from tutor.cluster.pam import MedoidStep, build_costs, pam, swap_costs
 from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
 from tutor.exercises.questions.common import POPULATION_SD, SUM_FOR_MEAN, all_differ, matrix, wide
-from tutor.methods.description import describe
-from tutor.methods.distance_matrix import distances
-from tutor.methods.medoids import MedoidStep, build_costs, pam, swap_costs
-from tutor.methods.steps import tie_bound
-from tutor.tables.normalization import MAD_TO_SD
-from tutor.tables.notation import joined, number
-from tutor.tables.printout import Arithmetic
-from tutor.tables.types import Floats, Ints
+from tutor.metrics.distances import distances
+from tutor.metrics.normalization import MAD_TO_SD
+from tutor.selection.description import describe
 
 
 def gdm_by_hand(draw: Draw) -> Question:

@@ -7,7 +7,7 @@ from tutor.exercises.blocks import Code
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, choice, code
 from tutor.exercises.questions.common import NOT_STANDARDISED, tree_of
-from tutor.tables.normalization import normalize
+from tutor.metrics.normalization import normalize
 
 
 def _fields(draw: Draw) -> pd.DataFrame:

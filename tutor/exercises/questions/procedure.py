@@ -2,13 +2,13 @@
 
 import pandas as pd
 
+from tutor._common.notation import number
 from tutor.exercises.answers import Mistake, Names, Number, Written
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, choice, code
 from tutor.exercises.questions.stations import fewer_stations, loading
-from tutor.methods.procedure_search import search
-from tutor.methods.variable_selection import VariableScores
-from tutor.tables.notation import number
+from tutor.selection.hinov import VariableScores
+from tutor.selection.procedure_search import search
 
 
 def run_search(draw: Draw) -> Question:

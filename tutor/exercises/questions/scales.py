@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from tutor._common.notation import joined, number
+from tutor._common.printout import Arithmetic
+from tutor.cluster.labels import agreement
 from tutor.exercises.answers import Answer, Choice, Mistake, Number, Written
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, choice
 from tutor.exercises.questions.common import POPULATION_SD, wide
-from tutor.methods.distance_matrix import distances
-from tutor.methods.labels import agreement
-from tutor.tables.normalization import MAD_TO_SD, normalize
-from tutor.tables.notation import joined, number
-from tutor.tables.printout import Arithmetic
+from tutor.metrics.distances import distances
+from tutor.metrics.normalization import MAD_TO_SD, normalize
 
 SIMILARITY = Mistake("similarity in place of distance", "The distance is 1 minus that.")
 ABSENCES_COUNTED = Mistake("shared absences counted", "Jaccard leaves out what neither unit has.")

@@ -6,6 +6,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from tutor import datasets
+from tutor.cluster.kmeans import kmeans
+from tutor.cluster.labels import match_labels, vko
+from tutor.cluster.optimum import optimal_partition
+from tutor.cluster.relocation import relocate
+from tutor.cluster.results.tree import Tree
 from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Written
 from tutor.exercises.blocks import Code, Picture
 from tutor.exercises.draw import Draw
@@ -21,13 +26,8 @@ from tutor.exercises.questions.common import (
     wide,
 )
 from tutor.exercises.questions.ward import INCREASE
-from tutor.methods.description import describe
-from tutor.methods.labels import match_labels, vko
-from tutor.methods.leaders import kmeans
-from tutor.methods.optimum import optimal_partition
-from tutor.methods.relocation import relocate
-from tutor.methods.tree import Tree
-from tutor.tables.normalization import normalize
+from tutor.metrics.normalization import normalize
+from tutor.selection.description import describe
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

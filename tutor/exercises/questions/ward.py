@@ -3,6 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from tutor._common.printout import Arithmetic
+from tutor._common.types import Floats, Ints
+from tutor.cluster.labels import squared_deviations, vko, vko_terms
+from tutor.cluster.results.tree import Tree
 from tutor.exercises.answers import (
     Answer,
     Clusters,
@@ -16,10 +20,6 @@ from tutor.exercises.answers import (
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
 from tutor.exercises.questions.common import groups, has_no_tie, tree_of, wide
-from tutor.methods.labels import squared_deviations, vko, vko_terms
-from tutor.methods.tree import Tree
-from tutor.tables.printout import Arithmetic
-from tutor.tables.types import Floats, Ints
 
 INCREASE = Mistake(
     "VKO increase in place of the total", "Add the VKO that the clusters had before this merge."

@@ -1,0 +1,139 @@
+"""The static pictures."""
+
+from itertools import combinations
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.colors import to_hex
+
+import tutor
+from tutor import InputError, datasets, plot
+from tutor._graphics.palette import COLORS
+
+ABCD = datasets.abcd()
+
+
+def tree_of(table, linkage="ward"):
+    return tutor.agglomerate(tutor.distances(table), linkage)
+
+
+PLOTS = {
+    "scatter": lambda t, labels, **how: plot.scatter(
+        t, labels, centers=True, deviations=True, **how
+    ),
+    "profiles": plot.profiles,
+    "dendrogram": lambda t, labels, **how: plot.dendrogram(tree_of(t), 3, **how),
+    "levels": lambda t, labels, **how: plot.levels(tree_of(t), **how),
+    "matrix": lambda t, labels, **how: plot.distance_matrix(tutor.distances(t), labels, **how),
+    "silhouette": lambda t, labels, **how: plot.silhouette(tutor.distances(t), labels, **how),
+    "min_max": lambda t, labels, **how: plot.min_max(t, labels == 1, **how),
+    "starts": lambda t, labels, **how: plot.starts(tutor.kmeans(t, 3, starts=10), **how),
+}
+
+
+def written(ax):
+    """The words that show, once the figure is drawn."""
+    ax.figure.draw_without_rendering()
+    texts = [*ax.texts, *ax.get_xticklabels(), *ax.get_yticklabels()]
+    return [text for text in texts if text.get_visible() and text.get_text()]
+
+
+def overlapping(texts):
+    boxes = [(text.get_text(), text.get_window_extent().padded(-1)) for text in texts]
+    return [(a, b) for (a, first), (b, second) in combinations(boxes, 2) if first.overlaps(second)]
+
+
+def places_by_color(ax, key):
+    drawn = (each for each in ax.collections if each.get_gid() == key)
+    return {to_hex(each.get_facecolor()[0]): each.get_offsets().tolist() for each in drawn}
+
+
+@pytest.mark.parametrize("name", PLOTS)
+def test_a_plot_draws_in_the_given_axes_and_keeps_names_as_text(name):
+    table = ABCD.set_axis(["<b>x</b>", "$a_1$", "$\\oops$", "=1+1"]).set_axis(["$x^$", "y"], axis=1)
+    (ax,) = plot.panels(1)
+    assert PLOTS[name](table, tree_of(table).cut(2), ax=ax, title="$Mine^$") is ax
+    assert ax.get_title() == "$Mine^$"
+    assert not any(text.get_parse_math() for text in written(ax) if "$" in text.get_text())
+
+
+@pytest.mark.parametrize("name", PLOTS)
+def test_no_words_touch_at_300_units(name):
+    table = tutor.normalize(datasets.penguins()[:300])
+    texts = written(PLOTS[name](table, tree_of(table).cut(3)))
+    assert overlapping(text for text in texts if not text.get_rotation()) == []
+    assert all(text.get_size() >= 8 for text in texts)
+
+
+@pytest.mark.parametrize("name", ["scatter", "profiles", "dendrogram", "matrix", "silhouette"])
+def test_6000_units_take_few_artists(name):
+    table = datasets.landsat()[:6000]
+    ax = PLOTS[name](table, tutor.kmeans(table, 3, starts=1).labels)
+    assert len(written(ax)) + len(ax.collections) < 60
+
+
+@pytest.mark.parametrize("draw", [plot.scatter, lambda z, labels: plot.slovenia(labels)])
+def test_all_stations_are_named_and_no_names_touch(z, draw):
+    ax = draw(z, tree_of(z).cut(5))
+    names = [text for text in written(ax) if text in ax.texts]
+    assert sorted(text.get_text() for text in names) == sorted(z.index)
+    assert overlapping(names) == []
+
+
+def test_cluster_c_has_colour_c():
+    found = places_by_color(plot.scatter(ABCD, [3, 3, 1, 1]), "units")
+    assert found == {COLORS[2]: [[1, 1], [2, 1]], COLORS[0]: [[3, 2], [5, 2]]}
+    leaves = places_by_color(plot.dendrogram(tree_of(ABCD), labels=[3, 3, 1, 1]), "leaves")
+    assert leaves == {COLORS[2]: [[0, 0], [1, 0]], COLORS[0]: [[2, 0], [3, 0]]}
+
+
+def test_a_dendrogram_stands_at_the_trees_levels():
+    ax = plot.dendrogram(tree_of(ABCD), 2)
+    arches = [each for each in ax.collections if each.get_gid() == "arches"]
+    tops = [line[:, 1].max() for each in arches for line in each.get_segments()]
+    assert sorted(tops) == pytest.approx([0.5, 2.5, 9.75])
+
+
+def test_a_chain_of_3000_merges_needs_no_recursion():
+    tree = tree_of(np.arange(3000) ** 2, "single")
+    assert plot.dendrogram(tree, 2).get_xlabel() == "3,000 units"
+
+
+def test_a_cut_across_an_inversion_says_so():
+    tree = tree_of([[0, 0], [10, 0], [5, 9], [40, 0]], "centroid")
+    assert "inversion" in plot.dendrogram(tree, 3).get_title()
+
+
+def test_more_variables_show_as_components_or_as_chosen(z):
+    assert plot.scatter(z).get_xlabel() == "principal component 1 (74.6%)"
+    assert plot.scatter(z, variables=["padavine", "dni_sneg"]).get_ylabel() == "dni_sneg"
+
+
+@pytest.mark.usefixtures("decimal_comma")
+def test_decimal_commas():
+    words = [text.get_text() for text in written(plot.scatter(ABCD / 10))]
+    assert "0,3" in words
+    assert not any("." in word for word in words)
+
+
+def test_words_follow_a_dark_style():
+    with plt.style.context("dark_background"):
+        assert to_hex(plot.scatter(ABCD).texts[0].get_color()) == "#ffffff"
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: plot.dendrogram(ABCD), "tutor.agglomerate"),
+        (lambda: plot.dendrogram(tree_of(ABCD), labels=[1, 2, 1, 2]), "not the tree's cut"),
+        (lambda: plot.scatter(ABCD, variables=["X", "X"]), "two different variables"),
+        (lambda: plot.scatter(ABCD, ax=plt.figure()), "plot.panels"),
+        (lambda: plot.distance_matrix(ABCD), "tutor.distances"),
+        (lambda: plot.min_max(ABCD, [1, 2, 3, 3]), "exactly two clusters"),
+        (lambda: plot.slovenia([1, 2]), "2 labels for 19 units"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(InputError, match=message):
+        call()

@@ -1,0 +1,50 @@
+import nbformat
+import pytest
+
+from tutor import InputError
+from tutor.teaching.site.build import export_site
+
+
+@pytest.fixture
+def lessons(tmp_path):
+    """A lecturer's own folder, whose notebook has no slide marks."""
+    folder = tmp_path / "lessons"
+    folder.mkdir()
+
+    def write(code):
+        prose = map(nbformat.v4.new_markdown_cell, ["# Mine <&>", "## Second, with $x^2$"])
+        notebook = nbformat.v4.new_notebook(cells=[*prose, nbformat.v4.new_code_cell(code)])
+        nbformat.write(notebook, folder / "mine.ipynb")
+        return folder
+
+    return write
+
+
+def test_own_lessons_read_their_tables_and_write_nothing_beside_them(lessons, tmp_path):
+    folder = lessons("print(open('t.csv').read()); open('t.csv', 'w').close()")
+    (folder / "t.csv").write_text("<b>x</b>")
+    for _ in range(2):
+        index = export_site(tmp_path / "out", folder)
+    assert "Mine &lt;&amp;&gt;" in index.read_text("utf-8")
+    deck = (tmp_path / "out" / "slides" / "mine.html").read_text("utf-8")
+    assert deck.count("<section>") == 2
+    assert "&lt;b&gt;x&lt;/b&gt;" in deck
+    assert (folder / "t.csv").read_text() == "<b>x</b>"
+
+
+def test_a_failing_cell_is_named_and_nothing_is_written(lessons, tmp_path):
+    with pytest.raises(InputError, match=r"mine\.ipynb stopped with ZeroDivisionError"):
+        export_site(tmp_path / "out", lessons("1 / 0"))
+    assert not (tmp_path / "out").exists()
+
+
+def test_another_site_is_not_overwritten(lessons, tmp_path):
+    (tmp_path / "index.html").write_text("my page")
+    with pytest.raises(InputError, match="not from an earlier export"):
+        export_site(tmp_path, lessons("1"))
+    assert (tmp_path / "index.html").read_text() == "my page"
+
+
+def test_a_folder_without_notebooks_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no notebooks"):
+        export_site(tmp_path / "out", tmp_path)

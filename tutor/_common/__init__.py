@@ -1,0 +1,1 @@
+"""What every other part needs: input checks, how numbers and blocks are written, progress."""

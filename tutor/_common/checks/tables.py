@@ -1,0 +1,172 @@
+"""Checks of a table of units and variables."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from numbers import Real
+from os import PathLike
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_complex_dtype, is_numeric_dtype, is_string_dtype
+
+from tutor._common.checks.arguments import describe_value
+from tutor._common.errors import MAX_MAGNITUDE, InputError, listing
+from tutor._common.spelling import Kind, kind_of
+from tutor._common.types import Bools, TableLike
+
+
+def as_frame(data: TableLike) -> pd.DataFrame:
+    """Any table as a DataFrame with at least two units, and names that do not repeat."""
+    if isinstance(data, str | PathLike):
+        raise InputError(
+            f"Expected a table but got the text '{data}'. The table comes first; "
+            "if this is a file, open it with tutor.read_table(...)."
+        )
+    if not isinstance(data, pd.DataFrame):
+        if not isinstance(data, Iterable) and not hasattr(data, "__array__"):
+            raise InputError(
+                f"Expected a table of units and variables but got {describe_value(data)}. "
+                "Pass the table, and check the order of the arguments."
+            )
+        data = _frame_of(data)
+    if len(data) < 2:
+        held = "only one unit" if len(data) else "no units"
+        raise InputError(f"The table has {held}; clustering needs at least two rows.")
+    if data.shape[1] == 0:
+        raise InputError("The table has no variables; keep at least one column.")
+    check_unique(data.index, "unit", "number the rows with table.reset_index(drop=True)")
+    check_unique(data.columns, "variable", "drop the copy")
+    return data
+
+
+def _frame_of(data: Any) -> pd.DataFrame:
+    # pandas would pad the short rows with missing values.
+    ragged = (
+        isinstance(data, list) and len({len(r) for r in data if isinstance(r, list | tuple)}) > 1
+    )
+    if not ragged:
+        with suppress(TypeError, ValueError):
+            return pd.DataFrame(data)
+    raise InputError("This is not a table: give one row for each unit, all of the same length.")
+
+
+def check_unique(names: pd.Index, what: str, cure: str) -> None:
+    """Names identify units and variables, so none may repeat."""
+    if not names.is_unique:
+        repeated = listing(names[names.duplicated()].unique())
+        raise InputError(f"Repeated {what} names: {repeated}. Rename them, or {cure}.")
+
+
+def refuse_cell(
+    table: pd.DataFrame, bad: Bools, problem: str, cure: str, column: str = "variable"
+) -> NoReturn:
+    """Raise an error that names the first bad cell. `{}` in `problem` stands for its value."""
+    i, j = np.argwhere(bad)[0]
+    others = f" ({bad.sum()} such cells in all)" if bad.sum() > 1 else ""
+    raise InputError(
+        f"Unit '{table.index[i]}' has {problem.format(table.iat[i, j])} "
+        f"in the {column} '{table.columns[j]}'{others}. {cure}"
+    )
+
+
+def _refuse_missing(table: pd.DataFrame, missing: Bools) -> None:
+    if missing.any():
+        cure = (
+            "Drop incomplete units with table.dropna(), "
+            "or fill the gaps, for example with table.fillna(table.median())."
+        )
+        refuse_cell(table, missing, "a missing value", cure)
+
+
+def as_table(data: TableLike) -> pd.DataFrame:
+    """A table of any scale, with no missing cell."""
+    table = as_frame(data)
+    refuse_distance_matrix(table)
+    _refuse_missing(table, table.isna().to_numpy())
+    for name, dtype in table.dtypes.items():
+        if is_string_dtype(dtype) and _meant_as_numbers(table[name]):
+            _check_column_holds_numbers(table[[name]])
+    return table
+
+
+def _meant_as_numbers(cells: pd.Series) -> bool:
+    """Whether a column of text is a spoilt measurement, and not categories such as '1' and '2'."""
+    measured = [
+        kind_of(cell) > Kind.NUMBER if isinstance(cell, str) else isinstance(cell, Real)
+        for cell in cells
+    ]
+    return 2 * sum(measured) > len(cells)
+
+
+def as_numbers(data: TableLike) -> pd.DataFrame:
+    """A table of units and numeric variables, as a copy in which every cell is a finite float."""
+    table = as_frame(data)
+    refuse_distance_matrix(table)
+    return as_cells(table)
+
+
+def as_cells(table: pd.DataFrame) -> pd.DataFrame:
+    """A copy of any DataFrame in which every cell is a finite float."""
+    for name, dtype in zip(table.columns, table.dtypes, strict=True):
+        if not is_numeric_dtype(dtype) or is_complex_dtype(dtype):
+            _check_column_holds_numbers(table[[name]])
+    values = table.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
+    if not np.abs(values).max() <= MAX_MAGNITUDE:
+        _refuse_missing(table, np.isnan(values))
+        cure = "Correct or fill it, or drop the unit with table.drop(index=...)."
+        refuse_cell(table, np.abs(values) > MAX_MAGNITUDE, "the infinite or huge value {}", cure)
+    return pd.DataFrame(values, index=table.index, columns=table.columns, copy=False)
+
+
+def _check_column_holds_numbers(column: pd.DataFrame) -> None:
+    cells = column.iloc[:, 0]
+    _refuse_missing(column, column.isna().to_numpy())
+    drop = f"table.drop(columns={cells.name!r})"
+    if isinstance(cells.dtype, pd.IntervalDtype):
+        raise InputError(
+            f"The variable '{cells.name}' holds intervals, not single numbers. "
+            f"Use tutor.distances(table, 'hausdorff'), or leave it out with {drop}."
+        )
+    other = np.array([[not isinstance(cell, Real | np.bool_)] for cell in cells])
+    if not other.any():
+        return
+    kinds = np.array([[kind_of(str(cell).strip())] for cell in cells])
+    words, own = kinds < Kind.NUMBER, f"table[{cells.name!r}]"
+    if words.all():
+        cure = (
+            f"Leave the column out with {drop}, "
+            f"or make it the unit names with table.set_index({cells.name!r})."
+        )
+    elif np.isin(kinds, [Kind.COMMA, Kind.MAYBE_COMMA]).any():
+        cure = (
+            "Open the file with tutor.read_table(...), which understands decimal commas, "
+            f"or convert the column: {own} = pd.to_numeric({own}.str.replace(',', '.'))."
+        )
+    elif words.any():
+        cure = f"Correct it, or make it missing: {own} = pd.to_numeric({own}, errors='coerce')."
+    else:
+        cure = f"Convert the column: {own} = pd.to_numeric({own})."
+    refuse_cell(column, words if words.any() else other, "the text '{}', not a number,", cure)
+
+
+def refuse_negatives(table: pd.DataFrame, who: str, cure: str) -> None:
+    """Ratio-scale methods need values that are zero or more."""
+    negative = table.to_numpy() < 0
+    if negative.any():
+        reason = f"{who} is for ratio scales, which have no negative values. {cure}"
+        refuse_cell(table, negative, "the negative value {:.4g}", reason)
+
+
+def refuse_distance_matrix(table: pd.DataFrame) -> None:
+    """A square table with the same names on both sides and a zero diagonal holds distances."""
+    if len(table) != table.shape[1] or isinstance(table.columns, pd.RangeIndex):
+        return
+    if list(map(str, table.index)) != list(map(str, table.columns)):
+        return
+    cells, empty = table.fillna(0).to_numpy(), table.isna().to_numpy()
+    if (cells.diagonal() == 0).all() and ((cells == cells.T) | empty | empty.T).all():
+        raise InputError(
+            "This table looks like a distance matrix, not like units and variables. "
+            "Use it as one with tutor.Distances.from_matrix(table)."
+        )

@@ -1,0 +1,141 @@
+"""The blackboard: results describe themselves as blocks, which print as text or as HTML."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import TypeAlias
+
+import pandas as pd
+
+from tutor._common.notation import number
+
+_MARK = "background:rgba(240,180,0,.35);font-weight:700;"
+_ROW_MARK = "background:rgba(86,180,233,.25);"
+_CELL = "padding:.15em .6em;text-align:right;white-space:nowrap;"
+_RULE = "border-bottom:1px solid rgba(128,128,128,.6);"
+
+
+def as_html(text: object) -> str:
+    """Escape text so that neither the browser nor MathJax reads it as markup."""
+    # MathJax looks for its delimiters within one run of text, so a span of their own hides them.
+    return escape(str(text)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A line of prose."""
+
+    words: str
+    strong: bool = False
+
+    def text(self) -> str:
+        return self.words
+
+    def html(self) -> str:
+        weight = "font-weight:700;" if self.strong else ""
+        return f'<div style="margin:.45em 0;{weight}">{as_html(self.words)}</div>'
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """Lines of computation with their numbers."""
+
+    lines: Sequence[str]
+
+    def text(self) -> str:
+        return "\n".join(f"  {line}" for line in self.lines)
+
+    def html(self) -> str:
+        style = "padding-left:2em;text-indent:-2em"
+        lines = "".join(f'<div style="{style}">{as_html(line)}</div>' for line in self.lines)
+        return f'<div style="margin:.3em 1em;font-family:monospace;line-height:1.6">{lines}</div>'
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of written cells. `marked` cells get a star in text; `marked_rows` get an arrow."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[str]]
+    marked: Collection[tuple[int, int]] = ()
+    marked_rows: Collection[int] = ()
+    corner: str = ""
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, marked_rows: Collection[int] = (), most: int = 20) -> "Grid":
+        """The first `most` rows of a DataFrame, with its numbers written out."""
+        shown = frame.iloc[:most, :most]
+        rows, columns = list(map(str, shown.index)), list(map(str, shown.columns))
+        cells = [
+            [number(cell) if isinstance(cell, float) else str(cell) for cell in row]
+            for row in shown.astype(object).to_numpy()
+        ]
+        if frame.shape[1] > most:
+            columns, cells = [*columns, "…"], [[*row, "…"] for row in cells]
+        if len(frame) > most:
+            rows, cells = [*rows, f"… {len(frame) - most} more"], [*cells, [""] * len(columns)]
+        return cls(rows, columns, cells, (), marked_rows, str(frame.index.name or ""))
+
+    def text(self) -> str:
+        lines = [[self.corner, *(f"{name} " for name in self.columns)]]
+        for i, (name, row) in enumerate(zip(self.rows, self.cells, strict=True)):
+            starred = (cell + ("*" if (i, j) in self.marked else " ") for j, cell in enumerate(row))
+            lines.append([name, *starred])
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join(
+            (
+                ("> " if i - 1 in self.marked_rows else "  ")
+                + " ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])])
+            ).rstrip()
+            for i, line in enumerate(lines)
+        )
+
+    def html(self) -> str:
+        head = "".join(
+            f'<th style="{_CELL}{_RULE}">{as_html(name)}</th>'
+            for name in [self.corner, *self.columns]
+        )
+        body = ""
+        for i, (name, row) in enumerate(zip(self.rows, self.cells, strict=True)):
+            cells = "".join(
+                f'<td style="{_CELL}{_MARK * ((i, j) in self.marked)}">{as_html(cell)}</td>'
+                for j, cell in enumerate(row)
+            )
+            tint = _ROW_MARK if i in self.marked_rows else "background:none"
+            body += f'<tr style="{tint}"><th style="{_CELL}">{as_html(name)}</th>{cells}</tr>'
+        return (
+            '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:.3em 1em;'
+            f'font-size:inherit;table-layout:auto"><tr style="background:none">{head}</tr>{body}'
+            "</table></div>"
+        )
+
+
+Block: TypeAlias = Sentence | Arithmetic | Grid
+
+
+class Printable(ABC):
+    """Anything that can write itself on the blackboard."""
+
+    @abstractmethod
+    def blocks(self) -> list[Block]:
+        """What to write, from top to bottom."""
+
+    def __repr__(self) -> str:
+        return "\n".join(block.text() for block in self.blocks())
+
+    def _repr_html_(self) -> str:
+        body = "".join(block.html() for block in self.blocks())
+        return f'<div class="tutor-printout">{body}</div>'
+
+
+@dataclass(frozen=True, repr=False)
+class Working(Printable):
+    """A value together with the computation that gave it."""
+
+    value: float
+    lines: Sequence[Block]
+
+    def blocks(self) -> list[Block]:
+        return list(self.lines)

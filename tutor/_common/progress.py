@@ -1,0 +1,30 @@
+"""Long work: a progress bar, and threads."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from tqdm import tqdm
+
+T = TypeVar("T")
+V = TypeVar("V")
+
+
+def progress(items: Iterable[T], what: str) -> Iterable[T]:
+    """Show a progress bar once the work has lasted a second."""
+    # A notebook paints stderr red, which a student reads as an error.
+    stream = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
+    return tqdm(items, desc=what, delay=1, leave=False, file=stream)
+
+
+def in_threads(work: Callable[[T], V], tasks: Sequence[T], what: str) -> list[V]:
+    """Share tasks that wait on NumPy or another process among the cores, showing progress."""
+    if len(tasks) == 1:
+        return [work(tasks[0])]
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        try:
+            return [done.result() for done in progress([pool.submit(work, t) for t in tasks], what)]
+        finally:
+            pool.shutdown(cancel_futures=True)

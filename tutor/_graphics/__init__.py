@@ -1,0 +1,1 @@
+"""Scenes of marks, which matplotlib or the browser draws."""

@@ -1,0 +1,162 @@
+"""The dendrogram, and colours that follow a cluster through the tree."""
+
+import numpy as np
+
+from tutor._common.notation import counted, number
+from tutor._common.types import Ints
+from tutor._graphics.palette import ACCENT, GREY, HIDDEN, INK, WHITE, Legend
+from tutor._graphics.scene import (
+    Areas,
+    Axis,
+    Lines,
+    Mark,
+    Points,
+    Scene,
+    Texts,
+    boxes,
+    places,
+    rule,
+)
+from tutor.cluster.results.tree import Tree
+
+_MOST_LEAF_SYMBOLS = 60
+
+
+def level_name(tree: Tree) -> str:
+    """What a tree's levels measure."""
+    return "total VKO" if tree.linkage == "ward" else "level"
+
+
+def tree_name(tree: Tree) -> str:
+    """Ward's method, Single linkage, …"""
+    special = {"ward": "Ward's method", "mcquitty": "McQuitty linkage"}
+    return special.get(tree.linkage, f"{tree.linkage.capitalize()} linkage")
+
+
+def lineage(tree: Tree, anchor: int, most: int, lone_grey: bool = False) -> dict[int, Ints]:
+    """The units' colours in the cuts into 1 to `most` clusters.
+
+    The cut into `anchor` clusters has its own numbers. From there, a merged cluster keeps the
+    colour of its larger part. With `lone_grey`, units that are still alone have no colour.
+
+    >>> from tutor import agglomerate, datasets, distances
+    >>> lineage(agglomerate(distances(datasets.abcd())), 2, 3)[3].tolist()
+    [0, 0, 1, 2]
+    """
+    n, cuts = len(tree.units), {k: tree.codes(k) for k in range(1, max(most, anchor) + 1)}
+
+    def parts(k: int) -> list[Ints]:
+        """The rows of the two clusters that merge when k are left, the larger first."""
+        rows = (np.flatnonzero(cuts[k] == cuts[k][unit]) for unit in tree.pairs[n - k])
+        return sorted(rows, key=len, reverse=True)
+
+    colors = {anchor: cuts[anchor]}
+    for k in range(anchor, 1, -1):
+        (larger, smaller), colors[k - 1] = parts(k), colors[k].copy()
+        colors[k - 1][smaller] = colors[k][larger[0]]
+    for k in range(anchor + 1, most + 1):
+        (_, smaller), colors[k] = parts(k), colors[k - 1].copy()
+        if len(smaller) > 1 or not lone_grey:
+            colors[k][smaller] = colors[k].max() + 1
+    if lone_grey:
+        return {k: np.where(np.bincount(c)[c] > 1, colors[k], GREY) for k, c in cuts.items()}
+    return colors
+
+
+class Dendrogram:
+    """A tree's layout: the leaves at 0, 1, 2, … and each merge at its level.
+
+    `room` is roughly how wide it will be drawn, in page units.
+    """
+
+    def __init__(self, tree: Tree, order: str = "reading", room: float = 420) -> None:
+        self.room = room
+        self.tree, self.n, leaves = tree, len(tree.units), tree.leaf_order(order)
+        across = np.argsort(leaves).astype(float).tolist()
+        for left, right in tree.children.tolist():
+            across.append((across[left] + across[right]) / 2)
+        self.nodes = places(across, np.concatenate([np.zeros(self.n), tree.levels]))
+        feet = self.nodes[tree.children]
+        shoulders = places(feet[:, :, 0], tree.levels[:, None])
+        self.arches = np.stack([feet[:, 0], shoulders[:, 0], shoulders[:, 1], feet[:, 1]], axis=1)
+        self.names = tuple(map(str, tree.units[leaves]))
+        self.top = float(tree.levels.max()) or 1.0
+        self.width = 2.4 if self.n <= 30 else 1.5 if self.n <= 400 else 1.0
+
+    def _axes(self, top: float, spare: float = 0) -> tuple[Axis, Axis]:
+        edge = max(0.5, 0.01 * self.n)
+        named = self.n <= _MOST_LEAF_SYMBOLS
+        label = "" if named else counted(self.n, "unit")
+        x = Axis(-edge, self.n - 1 + edge + spare * self.n, label, self.names if named else ())
+        bottom = min(0.0, float(self.tree.levels.min())) - 0.04 * top
+        return x, Axis(bottom, 1.1 * top, level_name(self.tree))
+
+    def _tree(self, colors: Ints, made: int, later: int) -> list[Mark]:
+        """The first `made` merges in their units' colours, and the rest in the colour `later`."""
+        arches = np.where(np.arange(self.n - 1) < made, colors[self.tree.pairs[:, 0]], later)
+        marks: list[Mark] = [Lines("arches", self.arches, arches, width=self.width)]
+        if self.n <= _MOST_LEAF_SYMBOLS:
+            radius = min(6.0, 0.3 * self.room / self.n)
+            marks.append(Points("leaves", self.nodes[: self.n], colors, radius=radius))
+        return marks
+
+    def growing(self, made: int, colors: Ints) -> Scene:
+        """The tree after `made` merges, with the newest one marked."""
+        top, reached = self.top, self.tree.levels[:made].max(initial=self.tree.levels[0])
+        # On the final scale, the early merges of a larger tree would lie flat on the floor.
+        while self.n > 8 and top > self.top / 20 and 0 < reached <= top / 5:
+            top /= 5
+        marks = self._tree(colors, made, HIDDEN)
+        if made:
+            newest, level = self.arches[[made - 1]], self.tree.levels[made - 1]
+            glow = Lines(f"newest {made}", newest, ACCENT, width=9, opacity=0.45)
+            at = self.nodes[[self.n + made - 1]]
+            words = [number(level)]
+            label = Texts(f"level {made}", at, words=words, shift=(0, 12), bold=True, halo=True)
+            marks = [glow, *marks, label]
+        return Scene(*self._axes(top), marks, "Dendrogram" + " (zoomed in)" * (top < self.top))
+
+    def _gap(self, k: int) -> tuple[float, float]:
+        """The levels between which a horizontal line leaves k clusters."""
+        made, rest = np.split(self.tree.levels, [self.n - k])
+        return float(made.max(initial=0)), float(rest.min(initial=1.12 * self.top))
+
+    def cut(self, k: int, colors: Ints, legend: Legend, jump: bool = True) -> Scene:
+        """The whole tree, cut into k clusters, and with `jump` its largest jump shaded."""
+        x, y = self._axes(self.top, spare=22 / self.room * jump)
+        marks, made = self._tree(colors, self.n - k, GREY), self.n - k
+        if jump and self.n > 2 and np.diff(self.tree.levels).max() > 0:
+            marks = [*self._jump(x), *marks]
+        title = f"{tree_name(self.tree)}, {counted(k, 'cluster')}"
+        low, high = self._gap(k)
+        if low > high:
+            return Scene(x, y, marks, f"{title}\n(an inversion: no level gives this cut)", legend)
+        level = (low + high) / 2
+        later = self.tree.children[made:].ravel()
+        roots = later[later < self.n + made] if k > 1 else np.array([2 * self.n - 2])
+        own = colors[np.concatenate([np.arange(self.n), self.tree.pairs[:, 0]])[roots]]
+        crossings = places(self.nodes[roots, 0], level)
+        marks += [
+            Lines(f"stems {k}", np.stack([self.nodes[roots], crossings], 1), own, width=self.width),
+            rule("cut", [x.low, self.n - 0.5], level, INK),
+        ]
+        roomy = np.diff(np.sort(crossings[:, 0])).min(initial=self.n) >= 18 * self.n / self.room
+        if not roomy or not legend or any(len(name) > 2 for _, name in legend):
+            return Scene(x, y, marks, title, legend)
+        numbers = [dict(legend).get(color, "") for color in own.tolist()]
+        marks += [
+            Points(f"badges {k}", crossings, own, radius=8.5, shape=0),
+            Texts(f"numbers {k}", crossings, WHITE, words=numbers, size=11.5, bold=True),
+        ]
+        return Scene(x, y, marks, title)
+
+    def _jump(self, x: Axis) -> list[Mark]:
+        k = self.tree.suggested_k
+        low, high = self.tree.levels[self.n - k - 1 : self.n - k + 1]
+        # Ward's jumps are compared on another scale, so this need not be the tallest in sight.
+        words = "largest jump" + " (√ scale)" * (self.tree.linkage == "ward")
+        side = places(x.high, np.clip((low + high) / 2, 0.35 * self.top, 0.75 * self.top))
+        return [
+            Areas("jump", boxes(x.low, x.high, low, high), ACCENT, opacity=0.16),
+            Texts("jump name", side, words=[words], shift=(-8, 0), angle=90, size=11.5),
+        ]

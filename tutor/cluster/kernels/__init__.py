@@ -1,0 +1,1 @@
+"""What makes the loops fast. Nothing here changes what an algorithm decides."""

@@ -1,0 +1,1 @@
+"""What the algorithms return, and how their steps are written."""

@@ -1,1 +1,0 @@
-"""The algorithms. Each returns its result together with its steps."""

@@ -1,0 +1,95 @@
+"""Every distance: the scale it needs, how its matrix is computed, and how one entry is written."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from tutor._common.notation import joined, number, operand, square_of_difference
+from tutor._common.types import Floats
+from tutor.metrics import binary, gdm
+from tutor.metrics.gdm import Rows
+
+Explainer = Callable[[Floats, Floats, int, int], list[str]]
+
+
+class Metric(NamedTuple):
+    """`rows(values, weights)` gives a function from a slice of units to those rows of the matrix.
+
+    `explain(values, weights, i, k)` gives lines of working; the last one equals the distance.
+    """
+
+    scale: str
+    rows: Callable[[Floats, Floats], Rows]
+    explain: Explainer
+
+
+def _scipy(name: Any) -> Callable[[Floats, Floats], Rows]:
+    return lambda x, _: lambda rows: cdist(x[rows], x, name)
+
+
+def _bray_curtis(x: Floats, _weights: Floats) -> Rows:
+    return lambda rows: np.nan_to_num(cdist(x[rows], x, "braycurtis"), copy=False)
+
+
+def _hausdorff(ends: Floats, _weights: Floats) -> Rows:
+    variables = ends.transpose(1, 0, 2)
+    return lambda rows: np.sqrt(sum(cdist(v[rows], v, "chebyshev") ** 2 for v in variables))
+
+
+def _termwise(term: Callable[[Any, Any], str], frame: str = "{}", glue: str = " + ") -> Explainer:
+    return lambda x, _, i, k: [frame.format(joined(map(term, x[i], x[k]), glue, most=12))]
+
+
+def _gap(a: float, b: float) -> str:
+    return f"|{number(a)}−{operand(b)}|"
+
+
+def _explain_bray_curtis(x: Floats, _weights: Floats, i: int, k: int) -> list[str]:
+    totals = f"{number(x[i].sum())} + {number(x[k].sum())}"
+    return [f"({joined(map(_gap, x[i], x[k]))}) / ({totals})"]
+
+
+def _explain_matching(x: Floats, _weights: Floats, i: int, k: int) -> list[str]:
+    differ, m = np.count_nonzero(x[i] != x[k]), x.shape[1]
+    return [f"the two units differ in {differ} of the {m} variables", f"{differ}/{m}"]
+
+
+def _canberra_term(a: float, b: float) -> str:
+    return f"{_gap(a, b)}/({number(a)}+{number(b)})" if a + b else "0"
+
+
+def _hausdorff_term(a: Floats, b: Floats) -> str:
+    return f"max({_gap(a[0], b[0])}; {_gap(a[1], b[1])})²"
+
+
+METRICS = {
+    "manhattan": Metric("interval", _scipy("cityblock"), _termwise(_gap)),
+    "euclidean": Metric("interval", _scipy("euclidean"), _termwise(square_of_difference, "√({})")),
+    "chebyshev": Metric("interval", _scipy("chebyshev"), _termwise(_gap, "max({})", "; ")),
+    "sqeuclidean": Metric("interval", _scipy("sqeuclidean"), _termwise(square_of_difference)),
+    "gdm1": Metric("interval", gdm.gdm1, partial(gdm.explain, signs=False)),
+    "canberra": Metric("ratio", _scipy("canberra"), _termwise(_canberra_term)),
+    "braycurtis": Metric("ratio", _bray_curtis, _explain_bray_curtis),
+    "gdm2": Metric("ordinal", gdm.gdm2, partial(gdm.explain, signs=True)),
+    "matching": Metric("nominal", _scipy("hamming"), _explain_matching),
+    "hausdorff": Metric("interval-valued", _hausdorff, _termwise(_hausdorff_term, "√({})")),
+    # R's codes give √(1 − s); the textbook names give 1 − s.
+    **{
+        code if root else rule.name: Metric(
+            "binary",
+            partial(binary.rows, rule=rule, root=root),
+            partial(binary.explain, rule=rule, root=root),
+        )
+        for root in (False, True)
+        for code, rule in binary.SIMILARITIES.items()
+    },
+}
+
+
+def metrics_for(scale: str) -> list[str]:
+    """The distances that suit a scale. Ratio variables can use those for interval ones too."""
+    scales = {"interval", "ratio"} if scale == "ratio" else {scale}
+    return [name for name, metric in METRICS.items() if metric.scale in scales]

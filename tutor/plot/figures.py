@@ -1,0 +1,46 @@
+"""Figures to draw in."""
+
+from dataclasses import replace
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from tutor._common import checks
+from tutor._graphics.drawing import draw
+from tutor._graphics.scene import Scene
+
+_MOST_PANELS = 36
+
+
+def panels(n: int, columns: int | None = None) -> NDArray[Any]:
+    """A figure of n Axes for pictures side by side, as a flat array.
+
+    >>> from tutor import datasets, plot
+    >>> left, right = plot.panels(2)
+    >>> plot.scatter(datasets.abcd(), ax=right) is right
+    True
+    """
+    n = checks.as_count(n, "n", most=_MOST_PANELS)
+    usual = n if n <= 3 else 2 if n == 4 else 3 if n <= 9 else 4
+    columns = usual if columns is None else min(n, checks.as_count(columns, "columns"))
+    rows, width = -(-n // columns), min(7.5, 11.5 / columns)
+    height = min(4.6, max(3.0, width)) - 0.3 * (rows > 1)
+    figure = plt.figure(figsize=(width * columns, height * rows), layout="constrained")
+    return np.array([figure.add_subplot(rows, columns, i + 1) for i in range(n)])
+
+
+def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
+    """The given Axes, or new ones in a figure of this size in inches."""
+    if ax is None:
+        return plt.figure(figsize=size, layout="constrained").add_subplot()
+    return checks.as_instance(ax, Axes, "left, right = plot.panels(2); then pass ax=left")
+
+
+def show(
+    scene: Scene, ax: Axes | None, title: str | None, size: tuple[float, float] = (7.0, 4.2)
+) -> Axes:
+    """Draw a scene, under the user's title if there is one."""
+    return draw(scene if title is None else replace(scene, title=str(title)), axes_for(ax, size))

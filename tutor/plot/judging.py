@@ -1,0 +1,140 @@
+"""Pictures that help to judge a partition, a number of clusters, a procedure or a variable."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from tutor._common import checks
+from tutor._common.errors import InputError
+from tutor._common.notation import number
+from tutor._common.types import LabelsLike
+from tutor._graphics.drawing import PT, draw
+from tutor._graphics.palette import GREY, colored
+from tutor._graphics.scene import FONT, Areas, Axis, Mark, Scene, Texts, boxes, places, rule
+from tutor._graphics.scenes.curves import by_k_scene, curve, silhouette_scene
+from tutor.metrics.distances import Distances
+from tutor.plot.figures import axes_for, show
+from tutor.selection.choice_of_k import ChoiceOfK
+from tutor.selection.distance_indices import silhouette_widths
+from tutor.selection.hinov import VariableScores
+from tutor.selection.scoring import HARTIGAN_LIMIT, INDICES, as_index
+from tutor.selection.search_result import Search
+
+_MOST_NAMED = 40
+
+
+def silhouette(
+    d: Distances, labels: LabelsLike, *, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Each unit's silhouette width, by cluster, and their mean.
+
+    >>> from tutor import distances, plot
+    >>> plot.silhouette(distances([0, 2, 10]), [1, 1, 2]).get_title()
+    'Mean silhouette 0.517'
+    """
+    widths = silhouette_widths(d, labels)
+    scene, n = silhouette_scene(widths, *colored(labels, d.units), _MOST_NAMED), len(widths)
+    return show(scene, ax, title, (7.0, max(3.2, 1.2 + 0.21 * n) if n <= _MOST_NAMED else 4.8))
+
+
+def index_scene(choice: ChoiceOfK, name: str) -> Scene:
+    """One index against k, with its choice."""
+    index, k, ks = INDICES[name], choice.choices[name], choice.table.index
+    errors = choice.gap["error"] if name == "gap" and choice.gap is not None else 0
+    verdict = f"chooses k = {k}" if k else "chooses no k"
+    heading = f"{index.title}\n{verdict}{' (edge)' * (name in choice.at_edge)}"
+    label = index.code + f" ({index.rule})" * (name != "gap")
+    scene = by_k_scene(ks, choice.table[name], k, errors, label, heading)
+    if name != "hartigan":
+        return scene
+    limit = rule("limit", [scene.x.low, scene.x.high], HARTIGAN_LIMIT)
+    y = Axis.around([*choice.table[name], HARTIGAN_LIMIT], label, margin=0.14)
+    return replace(scene, y=y, marks=[limit, *scene.marks])
+
+
+def indices(
+    choice: ChoiceOfK, index: str | None = None, *, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Each index against k, with its choice marked; with `index`, that one alone.
+
+    The panels of several indices are the `child_axes` of the Axes returned.
+
+    >>> from tutor import choose_k, datasets, plot
+    >>> choice = choose_k(datasets.seven_points(), "pam", k=range(2, 6))
+    >>> len(plot.indices(choice).child_axes), plot.indices(choice, "G1").get_ylabel()
+    (7, 'G1 (max)')
+    """
+    choice = checks.as_instance(choice, ChoiceOfK, "choice = tutor.choose_k(table)")
+    names = list(choice.choices) if index is None else [as_index(index)]
+    if names[0] not in choice.choices:
+        raise InputError(f"{index} was not computed; choose from {', '.join(choice.choices)}.")
+    if len(names) == 1:
+        return show(index_scene(choice, names[0]), ax, title)
+    rows = 1 + (len(names) > 4)
+    columns = -(-len(names) // rows)
+    host = axes_for(ax, (min(11.5, 3.6 * columns), 3.0 * rows))
+    host.set_axis_off()
+    host.set_title(title or "", size=FONT * PT, weight="bold", parse_math=False)
+    for place, name in enumerate(names):
+        row, column = divmod(place, columns)
+        box = np.array([column + 0.25, rows - row - 0.81, 0.72, 0.62]) / ([columns, rows] * 2)
+        scene = index_scene(choice, name)
+        draw(replace(scene, x=replace(scene.x, label="k")), host.inset_axes(tuple(box)))
+    return host
+
+
+def search(
+    found: Search, k: int | None = None, *, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """How often, and how much, changing one choice alone changes the partition into k clusters.
+
+    It compares partitions and not index values, so no distance or normalisation is favoured.
+    By default, k is the winner's.
+
+    >>> import tutor
+    >>> tutor.plot.search(tutor.search(tutor.datasets.stations()), 3).get_title()
+    'What changing one choice does, at k = 3'
+    """
+    found = checks.as_instance(found, Search, "found = tutor.search(table)")
+    influence = found.influence(k).iloc[::-1]
+    if influence.empty:
+        raise InputError("This search tried one procedure only; there is nothing to compare.")
+    measures = {
+        "how often: the share of cases in which the partition changes": influence["changed"],
+        "how much: 1 − adjusted Rand, on average": 1 - influence["agreement"],
+    }
+    marks: list[Mark] = []
+    for (name, values), shift, color in zip(
+        measures.items(), (0.19, -0.19), (0, GREY), strict=True
+    ):
+        heights = np.arange(len(values)) + shift
+        words = [f"{name.split(':')[0]}: {number(round(value, 2))}" for value in values]
+        marks += [
+            Areas(name, boxes(0, values, heights - 0.17, heights + 0.17), color, opacity=0.8),
+            Texts(name, places(values, heights), words=words, shift=(6, 0), align="left"),
+        ]
+    x = Axis(0, max(1.0, 1.3 * max(map(max, measures.values()))), "\n".join(measures))
+    y = Axis.of([name.replace("iza", "isa") for name in influence.index])
+    heading = f"What changing one choice does, at k = {k or found.best.k}"
+    return show(Scene(x, y, marks, heading), ax, title, (8.0, 4.0))
+
+
+def scree(scores: VariableScores, *, title: str | None = None, ax: Axes | None = None) -> Axes:
+    """The variables' HINoV scores from the highest down, with the largest drop marked.
+
+    >>> from tutor import datasets, hinov, plot
+    >>> plot.scree(hinov(datasets.penguins(), 3)).get_xticklabels()[0].get_text()
+    'flipper_length_mm'
+    """
+    scores = checks.as_instance(scores, VariableScores, "scores = tutor.hinov(table, k)")
+    values, kept = scores.scores, len(scores.informative)
+    y = Axis.around([0, *values], "agreement with the others", margin=0.1)
+    marks = curve(places(np.arange(len(values)), values))
+    if kept < len(values):
+        corner = places(kept - 0.5, y.high)
+        marks += [
+            rule("drop", kept - 0.5, [y.low, y.high]),
+            Texts("drop", corner, words=["largest drop"], shift=(6, -10), align="left"),
+        ]
+    return show(Scene(Axis.of(list(values.index)), y, marks, "HINoV scores"), ax, title, (7.5, 4.4))

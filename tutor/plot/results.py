@@ -1,0 +1,101 @@
+"""Pictures of a tree, and of many k-means starts."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from tutor._common import checks
+from tutor._common.errors import InputError
+from tutor._common.notation import counted, number
+from tutor._common.ties import tie_bound
+from tutor._common.types import LabelsLike
+from tutor._graphics.drawing import room_in
+from tutor._graphics.palette import GREY, colored
+from tutor._graphics.scene import Axis, Lines, Points, Scene, Texts, places, segments
+from tutor._graphics.scenes.curves import by_k_scene, highlight
+from tutor._graphics.scenes.trees import Dendrogram, level_name, tree_name
+from tutor.cluster.results.partition import Partition
+from tutor.cluster.results.tree import Tree
+from tutor.plot.figures import axes_for, show
+
+_MADE_BY = "tree = tutor.agglomerate(d, linkage)"
+
+
+def dendrogram(
+    tree: Tree,
+    k: int | None = None,
+    *,
+    labels: LabelsLike | None = None,
+    order: str = "reading",
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The tree, cut into k clusters, with its largest jump shaded.
+
+    Parameters
+    ----------
+    k
+        By default, the cut is at the largest jump.
+    labels
+        The cut under other cluster numbers, as `match_labels` gives them.
+    order
+        "reading" keeps earlier units to the left; "r" is the leaf order of R and SciPy.
+
+    Examples
+    --------
+    >>> from tutor import agglomerate, datasets, distances, plot
+    >>> plot.dendrogram(agglomerate(distances(datasets.abcd()), "ward")).get_title()
+    "Ward's method, 2 clusters"
+    """
+    tree = checks.as_instance(tree, Tree, _MADE_BY)
+    given = None if labels is None else checks.as_codes(labels, tree.units)
+    cut = tree.cut(k if k is not None or given is None else int(given.max()) + 1)
+    k = int(cut.max())
+    if given is not None and not np.array_equal(given + 1, cut):
+        raise InputError(
+            f"These labels are not the tree's cut into {counted(k, 'cluster')}. "
+            "To give the cut the colours of another partition, "
+            f"pass labels=tutor.match_labels(tree.cut({k}), like=other)."
+        )
+    colors, legend = colored(cut if labels is None else labels, tree.units)
+    ax = axes_for(ax, (6.0, 4.0) if len(cut) <= 10 else (9.0, 5.6))
+    return show(Dendrogram(tree, order, room_in(ax)[0]).cut(k, colors, legend), ax, title)
+
+
+def levels(tree: Tree, *, most: int = 20, title: str | None = None, ax: Axes | None = None) -> Axes:
+    """The level at which k clusters are left, for k up to `most`; the suggested k is marked.
+
+    >>> from tutor import agglomerate, datasets, distances, plot
+    >>> plot.levels(agglomerate(distances(datasets.abcd()), "ward")).get_ylabel()
+    'total VKO'
+    """
+    tree = checks.as_instance(tree, Tree, _MADE_BY)
+    heights = np.append(tree.levels[::-1], 0)[: checks.as_count(most, "most", least=2)]
+    ks, k = np.arange(1, len(heights) + 1), tree.suggested_k
+    heading = f"{tree_name(tree)}: the largest jump suggests k = {k}"
+    return show(by_k_scene(ks, heights, k, label=level_name(tree), title=heading), ax, title)
+
+
+def starts(fit: Partition, *, title: str | None = None, ax: Axes | None = None) -> Axes:
+    """How many starts of k-means ended at each VKO, with the best marked.
+
+    >>> from tutor import datasets, kmeans, plot
+    >>> plot.starts(kmeans(datasets.abcd(), 1, starts=10)).get_title()
+    '10 of 10 starts reached the best VKO, 9.75'
+    """
+    fit = checks.as_instance(fit, Partition, "fit = tutor.kmeans(table, k)")
+    vkos = np.sort(fit.start_vkos)
+    first = np.flatnonzero(np.append(True, vkos[1:] > tie_bound(vkos[:-1])))
+    tops = places(vkos[first], np.diff(first, append=len(vkos)))
+    stems = segments(tops * [1, 0], tops)
+    marks = [
+        Lines("stems", stems[1:], GREY, width=1.2),
+        Points("ends", tops[1:], GREY, radius=3.2),
+        highlight(tops[:1]),
+        Lines("best stem", stems[:1], width=2.5),
+        Points("best", tops[:1], radius=5),
+        Texts("best name", tops[:1], words=["best"], shift=(-13, 0), align="right", bold=True),
+    ]
+    x = Axis.around(vkos, "VKO at the end of a start", margin=0.12)
+    y = Axis(0, 1.12 * tops[:, 1].max(), "number of starts", whole=True)
+    reached = f"{fit.reached_best} of {counted(fit.starts, 'start')}"
+    return show(Scene(x, y, marks, f"{reached} reached the best VKO, {number(fit.vko)}"), ax, title)

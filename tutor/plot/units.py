@@ -1,0 +1,183 @@
+"""Pictures of the units and their clusters."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from scipy.spatial.distance import cdist
+
+from tutor import datasets
+from tutor._common import checks
+from tutor._common.errors import InputError, listing
+from tutor._common.notation import number
+from tutor._common.types import Floats, Ints, LabelsLike, TableLike
+from tutor._graphics.palette import colored
+from tutor._graphics.projection import plane_of
+from tutor._graphics.scene import FONT, Lines, Names, Scene, segments
+from tutor._graphics.scenes.units import (
+    MOST_NAMED,
+    Scatter,
+    center_marks,
+    map_scene,
+    means_by_color,
+    profiles_scene,
+    spokes,
+)
+from tutor.plot.figures import show
+
+_TWO_CLUSTERS = pd.DataFrame(
+    {
+        "X": [0.5, 1.6, 2.1, 3.4, 2.4, 6.2, 7.2, 7.9, 9.4, 8.6],
+        "Y": [3, 4.2, 2.2, 1.4, 0.7, 1.2, 2.7, 0.6, 3.9, 1.9],
+    },
+    index=[f"{cluster}{i}" for cluster in "PQ" for i in range(1, 6)],
+)
+
+
+def _centers(table: pd.DataFrame, colors: Ints, centers: object) -> tuple[Floats, Ints]:
+    """The positions and colours that `centers` stands for."""
+    x, m = table.to_numpy(), table.shape[1]
+    if centers is True:
+        return means_by_color(x, colors)[:2]
+    if centers is None or centers is False:
+        return x[:0], colors[:0]
+    if np.array(centers, dtype=object).ndim < 2:
+        rows = [checks.position_of(name, table.index) for name in checks.as_list(centers)]
+        return x[rows], colors[rows] if colors.max() >= 0 else np.arange(len(rows))
+    given = pd.DataFrame(centers)  # type: ignore[call-overload]
+    if set(table.columns) <= set(given.columns):
+        given = given[table.columns]
+    elif given.shape[1] != m or not isinstance(given.columns, pd.RangeIndex):
+        raise InputError(f"Each centre needs one value for each of {listing(table.columns)}.")
+    positions = checks.as_cells(given).to_numpy()
+    if given.index.name == "cluster":
+        return positions, colored(list(given.index), given.index)[0]
+    return positions, np.arange(len(given))
+
+
+def scatter(
+    table: TableLike,
+    labels: LabelsLike | None = None,
+    *,
+    variables: object = None,
+    centers: object = None,
+    deviations: bool = False,
+    equal: bool | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The units as points, named if there are at most 30.
+
+    Parameters
+    ----------
+    labels
+        The cluster or class of each unit.
+    variables
+        The two variables to show. By default, a table with more shows its principal components.
+    centers
+        True marks the cluster means. Or a table of centres, or unit names such as medoids.
+    deviations
+        Draw a line from each unit to the mean of its cluster.
+    equal
+        Whether both axes have one scale. By default they do, unless their ranges differ too much.
+
+    Examples
+    --------
+    >>> from tutor import datasets, plot
+    >>> plot.scatter(datasets.abcd(), [1, 1, 2, 2], centers=True).get_xlabel()
+    'X'
+    """
+    numbers = checks.as_numbers(table)
+    plane, (colors, legend) = plane_of(numbers, variables), colored(labels, numbers.index)
+    positions, center_colors = _centers(numbers, colors, centers)
+    xy = plane.project(positions)
+    view = Scatter(plane, xy, gap=13 if len(xy) else 8, equal=equal)
+    means, _, codes = means_by_color(plane.xy, colors)
+    under = [spokes(plane.xy, means[codes], colors)] if deviations else []
+    scene = view.scene(colors, legend, under, [center_marks(xy, center_colors)])
+    height = 2.2 if scene.y.hidden else 3.8 if len(numbers) <= 10 else 5.0
+    return show(scene, ax, title, (6.5 if len(numbers) <= 10 else 8.0, height))
+
+
+def min_max(
+    table: TableLike | None = None,
+    labels: LabelsLike | None = None,
+    *,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The shortest (single linkage) and the longest (complete) link between two clusters.
+
+    Without a table, it draws an illustration. The lengths shown are Euclidean.
+
+    >>> from tutor import datasets, plot
+    >>> plot.min_max(datasets.abcd(), [1, 1, 2, 2]).get_title()
+    'Two distances between two clusters'
+    """
+    if table is None and labels is None:
+        table, labels = _TWO_CLUSTERS, [name[0] for name in _TWO_CLUSTERS.index]
+    numbers = checks.as_numbers(table)  # type: ignore[arg-type]
+    colors, legend = colored(labels, numbers.index)
+    if len(used := np.unique(colors)) != 2:
+        raise InputError(
+            f"This picture needs labels with exactly two clusters, such as [1, 1, 2, 2], "
+            f"but they have {len(used)}."
+        )
+    plane, x = plane_of(numbers), numbers.to_numpy()
+    first, second = (np.flatnonzero(colors == color) for color in used)
+    between = cdist(x[first], x[second])
+    i, j = np.unravel_index([between.argmin(), between.argmax()], between.shape)
+    starts, ends = plane.xy[first[i]], plane.xy[second[j]]
+    links = segments(starts, ends)
+    shortest, longest = (number(length, 2) for length in between[i, j])
+    view = Scatter(plane)
+    # The links are named together with the units, so that all the words keep clear of each other.
+    named = len(numbers) * (len(numbers) <= MOST_NAMED)
+    names = Names(
+        "names",
+        np.vstack([plane.xy[:named], starts + np.array([[0.5], [0.7]]) * (ends - starts)]),
+        words=[*view.units[:named], f"single: min = {shortest}", f"complete: max = {longest}"],
+        size=FONT,
+        avoid=np.linspace(starts, ends, 40).reshape(-1, 2),
+    )
+    marks = [
+        Lines("single", links[:1], width=2.5),
+        Lines("complete", links[1:], dashed=True),
+        view.points(colors),
+        names,
+    ]
+    heading = "Two distances between two clusters"
+    return show(Scene(view.x, view.y, marks, heading, legend, view.aspect), ax, title, (8.0, 4.2))
+
+
+def profiles(
+    table: TableLike,
+    labels: LabelsLike,
+    *,
+    standardize: bool | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each cluster's means across the variables, over a thin line for each unit.
+
+    Variables on very different scales are standardised, and the axis says so; `standardize`
+    overrules that.
+
+    >>> from tutor import datasets, plot
+    >>> plot.profiles(datasets.penguins(), datasets.classes("penguins")).get_ylabel()
+    'standardised value'
+    """
+    numbers = checks.as_numbers(table)
+    colors, legend = colored(checks.as_labels(labels, numbers.index), numbers.index)
+    return show(profiles_scene(numbers, colors, legend, standardize), ax, title, (8.0, 4.4))
+
+
+def slovenia(
+    labels: LabelsLike | None = None, *, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """The 19 weather stations on the map of Slovenia, coloured by their clusters.
+
+    >>> from tutor import plot
+    >>> len(plot.slovenia().texts)
+    19
+    """
+    return show(map_scene(*colored(labels, datasets.stations().index)), ax, title, (8.0, 5.0))

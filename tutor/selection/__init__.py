@@ -1,0 +1,1 @@
+"""Judging a partition, and choosing k, a procedure or variables."""

@@ -1,0 +1,238 @@
+"""Try every sensible procedure and rank the results, as clusterSim's `cluster.Sim` does."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from tutor._common import checks
+from tutor._common.errors import InputError, check_matrix_fits
+from tutor._common.progress import progress
+from tutor._common.types import Floats, Ints, TableLike
+from tutor.cluster.linkages import linkages_for
+from tutor.cluster.registry import (
+    METHODS,
+    batches,
+    cluster_matrices,
+    cluster_tables,
+    most_clusters,
+)
+from tutor.metrics.binary import SIMILARITIES
+from tutor.metrics.catalogue import METRICS, metrics_for
+from tutor.metrics.distances import square_matrix
+from tutor.metrics.normalization import NORMALIZATIONS, normalization_code, normalize
+from tutor.metrics.scales import ENCODERS
+from tutor.selection.scoring import INDICES, as_index, check_index_fits, score, with_neighbours
+from tutor.selection.search_result import CHOICES, Search
+
+Names = str | Iterable[str] | None
+_SCALES = ("ratio", "interval", "mixed", "ordinal", "nominal", "binary")
+_NORMALIZATIONS_TRIED = {"ratio": range(1, 12), "interval": range(1, 6)}
+
+
+@dataclass
+class _Job:
+    """One distance matrix to cluster, and the normalisations that all lead to it."""
+
+    metric: str
+    x: Floats
+    methods: list[str]
+    normalizations: list[str] = field(default_factory=list)
+
+
+def _chosen(given: Names, default: Iterable[str], resolve: Callable[[object], str]) -> list[str]:
+    return list(default if given is None else dict.fromkeys(map(resolve, checks.as_list(given))))
+
+
+def _fits(method: str, metric: str) -> bool:
+    """Methods that reason about centres run once, under squared Euclidean."""
+    return metric == "sqeuclidean" or method in (*linkages_for(None), "pam")
+
+
+def _disguise(x: Floats, metric: str, index: str) -> Hashable:
+    """The same for normalisations that differ only in ways that `metric` and `index` ignore."""
+    if metric == "canberra" and not INDICES[index].needs_means:
+        return metric
+    extent = x.max(axis=0) if metric == "braycurtis" else np.ptp(x, axis=0)
+    return metric, *np.log(extent[extent > 0] / extent.max()).round(11)
+
+
+def _plan(
+    table: pd.DataFrame,
+    raw: Floats,
+    codes: list[str],
+    metrics: list[str],
+    methods: list[str],
+    index: str,
+    asked: bool,
+) -> tuple[list[_Job], list[tuple[str, str, str, str]]]:
+    """The distinct jobs, and the procedures that cannot run."""
+    jobs: dict[Hashable, _Job] = {}
+    skipped = []
+    for code in codes:
+        try:
+            x, failure = raw if code == "n0" else normalize(table, code).to_numpy(), ""
+            x = np.ascontiguousarray(x)
+        except InputError as error:
+            x, failure = np.empty(0), str(error)
+        for metric in metrics:
+            fitting = [method for method in methods if _fits(method, metric)]
+            reason = failure
+            if METRICS[metric].scale == "ratio" and NORMALIZATIONS[code].center != "0":
+                reason = f"{metric} needs a true zero, which {code} shifts; use n0 or n6 to n11."
+                fitting *= asked  # Left out silently unless the user named this pair.
+            if reason:
+                skipped += [(code, metric, method, reason) for method in fitting]
+            elif fitting:
+                job = jobs.setdefault(_disguise(x, metric, index), _Job(metric, x, fitting))
+                job.normalizations.append(code)
+    return list(jobs.values()), skipped
+
+
+def _run(
+    jobs: Sequence[_Job], ks: list[int], index: str, rng: np.random.Generator
+) -> Iterator[tuple[_Job, Ints, Floats]]:
+    """Each job's codes (methods × ks × units) and index values (methods × ks)."""
+    only_means = INDICES[index].needs_means and all(job.methods == ["kmeans"] for job in jobs)
+    matrices = np.empty((len(jobs), *[0 if only_means else len(jobs[0].x)] * 2))
+    for place, job in enumerate([] if only_means else jobs):
+        matrices[place] = square_matrix(job.metric, job.x, np.ones(job.x.shape[1]))
+    found: dict[tuple[int, str], Ints] = {}
+    for method in METHODS:
+        places = [place for place, job in enumerate(jobs) if method in job.methods]
+        if places and method == "kmeans":
+            codes = cluster_tables(
+                np.array([jobs[p].x for p in places]), method, "sqeuclidean", ks, rng
+            )
+        elif places:
+            stack = matrices if len(places) == len(jobs) else matrices[places]
+            codes = cluster_matrices(stack, method, "sqeuclidean", ks)
+        found |= {(place, method): codes[i] for i, place in enumerate(places)}
+    for place, job in enumerate(jobs):
+        codes = np.array([found[place, method] for method in job.methods])
+        yield job, codes, score(index, job.x, matrices[place], codes, ks)
+
+
+def search(
+    table: TableLike,
+    scale: str = "interval",
+    k: int | Iterable[int] | None = None,
+    index: str = "silhouette",
+    *,
+    normalizations: Names = None,
+    distances: Names = None,
+    methods: Names = None,
+    seed: int | None = 0,
+) -> Search:
+    """Run every normalisation × distance × method × k that suits the scale, and rank them.
+
+    An index's values do not compare across distances or normalisations, so read the summary that
+    the result prints, and not only its first row.
+
+    Parameters
+    ----------
+    table
+        The raw table.
+    scale
+        "ratio" (368 procedures), "interval" or "mixed" (140), "ordinal", "nominal" (5 each) or
+        "binary" (50).
+    k
+        The numbers of clusters to try; by default 2 to 8.
+    index
+        "silhouette", "G1", "G2", "G3" or "KL", by code or by name.
+    normalizations, distances, methods
+        One name or several, to narrow the search. `normalizations="n0"` searches without
+        normalising, and `methods="kmeans"` searches with k-means.
+
+    Examples
+    --------
+    >>> from tutor import datasets
+    >>> len(search(datasets.seven_points(), "ratio", k=3).table)
+    368
+    """
+    frame, rng = checks.as_frame(table), checks.as_generator(seed)
+    scale = checks.as_choice(scale, _SCALES, "scale").replace("mixed", "interval")
+    raw, n, index = ENCODERS[scale](frame), len(frame), as_index(index)
+    if INDICES[index].rule not in ("max", "min"):
+        raise InputError(
+            f"{index} is a stopping rule and cannot rank; use silhouette, G1, G2, G3 or KL."
+        )
+    if scale == "ratio":
+        checks.refuse_negatives(frame, "scale='ratio'", "Use scale='interval'.")
+    usual = [f"n{number}" for number in _NORMALIZATIONS_TRIED.get(scale, [0])]
+    codes = _chosen(normalizations, usual, normalization_code)
+    for code in codes:
+        if (
+            code != "n0"
+            and scale != "ratio"
+            and (usual == ["n0"] or NORMALIZATIONS[code].needs_ratio_scale)
+        ):
+            raise InputError(
+                f"Normalisation {code} does not suit the {scale} scale; use {', '.join(usual)}."
+            )
+    allowed = metrics_for(scale)
+    metrics = _chosen(
+        distances,
+        SIMILARITIES if scale == "binary" else allowed,
+        lambda name: checks.as_choice(name, allowed, f"{scale}-scale distance"),
+    )
+    chosen = _chosen(methods, METHODS[:-1], lambda name: checks.as_choice(name, METHODS, "method"))
+    check_index_fits(index, allowed[0])
+    if chosen != ["kmeans"] or not INDICES[index].needs_means:
+        check_matrix_fits(n)
+    most = most_clusters(raw)
+    if min(most, n - 1) < 2:
+        raise InputError(
+            "A search needs at least three units, and two that differ; add more units."
+        )
+    ks = checks.as_k_range(
+        range(2, min(8, most, n - 1) + 1) if k is None else k, min(most, n - 1), least=2
+    )
+
+    asked = normalizations is not None and distances is not None
+    jobs, skipped = _plan(frame, raw, codes, metrics, chosen, index, asked)
+    if not jobs:
+        cure = "Ward, centroid, median and k-means need the distance sqeuclidean."
+        raise InputError(f"No procedure is left to try. {skipped[0][-1] if skipped else cure}")
+    tried = with_neighbours(ks, [index], most)
+    results = (
+        result
+        for batch in progress(batches(jobs, n), "Searching")
+        for result in _run(batch, tried, index, rng)
+    )
+    order = {name: place for place, name in enumerate([*codes, *metrics, *chosen])}
+    ranked, partitions = _rank(results, tried, ks, index, order)
+    return Search(
+        index, ranked, pd.DataFrame(skipped, columns=[*CHOICES, "reason"]), frame.index, partitions
+    )
+
+
+def _rank(
+    results: Iterable[tuple[_Job, Ints, Floats]],
+    tried: list[int],
+    ks: list[int],
+    index: str,
+    order: dict[str, int],
+) -> tuple[pd.DataFrame, Ints]:
+    """The table, best first, and its distinct partitions in order of first appearance."""
+    rows, kind = [], np.min_scalar_type(max(tried))
+    for job, codes, values in results:
+        small, listed = codes.astype(kind), values.tolist()
+        for (i, method), k in product(enumerate(job.methods), ks):
+            j = tried.index(k)
+            rows += [
+                (code, job.metric, method, k, listed[i][j], small[i, j].tobytes())
+                for code in job.normalizations
+            ]
+    rows.sort(key=lambda row: (order[row[0]], order[row[1]], order[row[2]]))
+    table = pd.DataFrame(rows, columns=[*CHOICES, "k", "value", "partition"])
+    sign = -1 if INDICES[index].rule == "max" else 1
+    table = table.sort_values(
+        "value", key=lambda v: sign * v.round(10), kind="stable", ignore_index=True
+    )
+    number, distinct = pd.factorize(table.pop("partition"))
+    partitions = np.array([np.frombuffer(packed, kind) for packed in distinct])
+    sizes = np.array([" + ".join(map(str, np.bincount(codes).tolist())) for codes in partitions])
+    return table.assign(sizes=sizes[number], partition=number + 1), partitions

@@ -1,0 +1,108 @@
+"""Replication (Breckenridge 2000): would another sample have given the same clusters?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from tutor._common import checks
+from tutor._common.errors import MAX_REPEATS, InputError
+from tutor._common.notation import counted, number
+from tutor._common.printout import Block, Printable, Sentence
+from tutor._common.progress import progress
+from tutor._common.ties import first_smallest
+from tutor._common.types import Floats, Ints, TableLike
+from tutor.cluster.kmeans import affordable_starts
+from tutor.cluster.labels import agreement_of_codes, cluster_means
+from tutor.cluster.registry import (
+    as_procedure,
+    cluster_matrices,
+    cluster_tables,
+    methods_for,
+    most_clusters,
+)
+from tutor.metrics.distances import as_values, distances
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Replication(Printable):
+    """The result of `replicate`: `values` holds the adjusted Rand of each random split.
+
+    >>> len(replicate(range(20), 2, repeats=5).values)
+    5
+    """
+
+    values: Floats
+
+    @property
+    def mean(self) -> float:
+        """The mean agreement: near 1 for stable clusters."""
+        return float(self.values.mean())
+
+    def __float__(self) -> float:
+        return self.mean
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each split."""
+        return pd.DataFrame(
+            {"agreement": self.values}, pd.RangeIndex(1, len(self.values) + 1, name="split")
+        )
+
+    def blocks(self) -> list[Block]:
+        low, mean, high = (number(v, 3) for v in (self.values.min(), self.mean, self.values.max()))
+        splits = counted(len(self.values), "random split")
+        return [Sentence(f"Mean adjusted Rand over {splits}: {mean} (from {low} to {high}).", True)]
+
+
+def _medoids(d: Floats, codes: Ints) -> list[int]:
+    """For each cluster, the unit with the least total distance to the others."""
+    clusters = (np.flatnonzero(codes == code) for code in range(codes.max() + 1))
+    return [int(rows[first_smallest(d[np.ix_(rows, rows)].sum(axis=1))]) for rows in clusters]
+
+
+def replicate(
+    table: TableLike,
+    k: int,
+    method: str = "kmeans",
+    metric: str = "euclidean",
+    *,
+    repeats: int = 20,
+    seed: int | None = 0,
+) -> Replication:
+    """Test the clusters' stability on random halves A and B of the units.
+
+    Each half is clustered. B's units are also assigned to the nearest of A's clusters, and the two
+    partitions of B are compared. A's clusters are represented by their means under Euclidean
+    distances, and by their medoids under PAM or any other distance.
+
+    >>> from tutor import datasets, normalize
+    >>> replicate(normalize(datasets.penguins()), 2).mean > 0.95
+    True
+    """
+    frame, rng = checks.as_frame(table), checks.as_generator(seed)
+    method, metric = as_procedure(method, metric)
+    x, k = as_values(frame, metric), checks.as_count(k, "k", least=2)
+    count = checks.as_count(repeats, "repeats", most=MAX_REPEATS)
+    d = np.empty((0, 0)) if method == "kmeans" else distances(frame, metric).matrix
+    starts = max(10, affordable_starts(len(x), frame.shape[1], k) // 10)
+
+    def cluster(rows: Ints) -> Ints:
+        if len(rows) <= k or most_clusters(x[rows]) < k:
+            raise InputError(
+                f"k = {k} is too large for a half of {len(rows)} units; choose a smaller k."
+            )
+        if method == "kmeans":
+            return np.asarray(cluster_tables(x[rows][None], method, metric, [k], rng, starts)[0, 0])
+        return np.asarray(cluster_matrices(d[np.ix_(rows, rows)][None], method, metric, [k])[0, 0])
+
+    values = []
+    for _ in progress(range(count), "Replicating"):
+        a, b = map(np.sort, np.array_split(rng.permutation(len(x)), 2))
+        of_a, of_b = cluster(a), cluster(b)
+        if method != "pam" and "kmeans" in methods_for(metric):
+            to_a = cdist(x[b], cluster_means(x[a], of_a))
+        else:
+            to_a = d[np.ix_(b, a[_medoids(d[np.ix_(a, a)], of_a)])]
+        values.append(agreement_of_codes(pd.factorize(first_smallest(to_a))[0], of_b))
+    return Replication(np.array(values))

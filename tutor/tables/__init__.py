@@ -1,1 +1,0 @@
-"""Tables: checking, reading, writing, normalising and printing them."""

@@ -1,0 +1,1 @@
+"""The lecturer's tools: handouts, grading, exams and the site."""

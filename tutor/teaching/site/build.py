@@ -1,0 +1,71 @@
+"""Write the site: an index, and a page and a deck for each lesson."""
+
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from tutor._common.errors import InputError
+from tutor._common.paths import NOTEBOOKS
+from tutor._common.progress import in_threads, progress
+from tutor.teaching.site.running import read_lesson, run_lesson
+
+_OWN_ASSETS = Path(__file__).parent / "assets"
+# Each borrowed file: the package that holds it, and its place there.
+_BORROWED = {
+    "reveal.js": ("sphinx_revealjs", "_static/revealjs/dist/reveal.js"),
+    "reveal.css": ("sphinx_revealjs", "_static/revealjs/dist/reveal.css"),
+    "notes.js": ("sphinx_revealjs", "_static/revealjs/plugin/notes/notes.js"),
+    "reveal-licence.txt": ("sphinx_revealjs", "_static/revealjs/LICENSE"),
+    "math.ttf": ("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
+}
+_SIGN_OF_A_SITE = "assets/tutor-site.css"
+
+
+def _assets() -> dict[str, Path]:
+    assets = {path.name: path for path in _OWN_ASSETS.iterdir()}
+    for name, (package, place) in _BORROWED.items():
+        if (found := find_spec(package)) is None or found.origin is None:
+            raise InputError(
+                "The export needs the optional extra 'site'. In the project's folder, run "
+                'python run.py export --out site, or install it with pip install ".[site]".'
+            )
+        assets[name] = Path(found.origin).parent / place
+    return assets
+
+
+def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
+    """Run the notebooks in the folder `lessons`, write the site to `out`, and give its index."""
+    assets, paths = _assets(), sorted(lessons.glob("*.ipynb"))
+    if not paths:
+        raise InputError(f"There are no notebooks in {lessons}; name the folder of the lessons.")
+    names = ["index.html", "assets", "slides", *(f"{path.stem}.html" for path in paths)]
+    clash = next((name for name in names if (out / name).exists()), None)
+    if clash and not (out / _SIGN_OF_A_SITE).exists():
+        raise InputError(f"{out / clash} is not from an earlier export; choose another --out.")
+
+    def run(path: Path) -> NotebookNode:
+        return run_lesson(read_lesson(path), path.name, lessons)
+
+    notebooks = in_threads(run, paths, "Running the lessons")
+    for folder in ("assets", "slides"):
+        (out / folder).mkdir(parents=True, exist_ok=True)
+    for name, source in assets.items():
+        shutil.copyfile(source, out / "assets" / name)
+    _write_pages(out, dict(zip((path.stem for path in paths), notebooks, strict=True)))
+    return out / "index.html"
+
+
+def _write_pages(out: Path, notebooks: dict[str, NotebookNode]) -> None:
+    from tutor.teaching.site.pages import entry_of, exporter  # These need the extra.
+
+    entries = [entry_of(stem, notebook) for stem, notebook in notebooks.items()]
+    page, deck = exporter("page"), exporter("deck")
+    pairs = list(zip(entries, notebooks.values(), strict=True))
+    for entry, notebook in progress(pairs, "Writing the pages"):
+        for maker, folder in [(page, out), (deck, out / "slides")]:
+            html, _ = maker.from_notebook_node(notebook, {"lessons": entries, "lesson": entry})
+            (folder / f"{entry.stem}.html").write_text(html, encoding="utf-8")
+    index = page.environment.get_template("index.html.j2").render(lessons=entries)
+    (out / "index.html").write_text(index, encoding="utf-8")

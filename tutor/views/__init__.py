@@ -1,1 +1,0 @@
-"""Pictures and players, drawn from the results of the methods."""

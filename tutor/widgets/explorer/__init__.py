@@ -1,0 +1,1 @@
+"""The workbench for a table of one's own."""

@@ -1,0 +1,99 @@
+"""The picture in `explore`: a dendrogram, a scatter, profiles and indices on one page."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tutor._common.notation import counted, joined
+from tutor._common.types import Ints
+from tutor._graphics.palette import colored
+from tutor._graphics.projection import coordinates
+from tutor._graphics.scene import Scene
+from tutor._graphics.scenes.curves import by_k_scene, silhouette_scene
+from tutor._graphics.scenes.trees import Dendrogram
+from tutor._graphics.scenes.units import Scatter, profiles_scene
+from tutor.selection.distance_indices import silhouette_widths
+from tutor.selection.scoring import INDICES
+from tutor.widgets.explorer.analysis import Analysis
+from tutor.widgets.film import Film, Frame, Show
+from tutor.widgets.panel import Box, Panel
+from tutor.widgets.viewpoint import Viewpoint
+
+_HEIGHT, _MIDDLE = 520, 220
+_BOXES = {
+    "clusters": Box(0, _MIDDLE, 480, _HEIGHT),
+    "scatter": Box(495, _MIDDLE, 1000, _HEIGHT),
+    "profiles": Box(0, 0, 480, _MIDDLE - 6),
+    "first index": Box(495, 0, 742, _MIDDLE - 6),
+    "second index": Box(752, 0, 1000, _MIDDLE - 6),
+}
+
+
+def _profiles(analysis: Analysis, colors: Ints) -> Scene:
+    """Cluster means of the variables, or of the nearest thing that their scale allows."""
+    values, title = analysis.values, "Cluster means"
+    if analysis.scale == "nominal":
+        values = values == pd.DataFrame(values).mode().to_numpy()[0]
+        title = "Share of units with the commonest value"
+    elif analysis.scale == "interval-valued":
+        values, title = values.mean(axis=2), "Cluster means of the midpoints"
+    table = pd.DataFrame(values, columns=analysis.x.columns, dtype=float)
+    scene = profiles_scene(table, colors, [])
+    # Lines between zeros and ones say nothing about a unit.
+    means_only = analysis.scale in ("nominal", "binary")
+    return replace(scene, title=title, marks=scene.marks[means_only:])
+
+
+def _index(analysis: Analysis, name: str, k: int) -> Scene:
+    index = INDICES[name]
+    label = f"{'higher' if index.rule == 'max' else 'lower'} is better"
+    scene = by_k_scene(analysis.ks, analysis.indices[name], k, label=label, title=index.title)
+    return replace(scene, x=replace(scene.x, label="k"))
+
+
+class Overview(Show):
+    """One frame: an analysis at k clusters or, without one, the `notice`."""
+
+    def __init__(self) -> None:
+        self.analysis: Analysis | None = None
+        self.k, self.notice = 0, "Upload a table to begin."
+
+    def follow(self, analysis: Analysis) -> None:
+        """Show another analysis, from the same viewpoint if it has the same variables."""
+        table = coordinates(analysis.z, analysis.d)
+        same = self.analysis is not None and self.viewpoint.table.columns.equals(table.columns)
+        self.viewpoint: Viewpoint = Viewpoint(table, self.viewpoint.variables if same else None)
+        self.analysis = analysis
+
+    def respond(self, control: str, value: Any, step: int) -> int:
+        self.viewpoint.choose(control, value)
+        return step
+
+    def film(self) -> Film:
+        if self.analysis is None:
+            return Film("Explore", range(1), lambda _: Frame([], self.notice), height=1)
+        frame = self._frame(self.analysis, self.k)
+        return Film("Explore", range(1), lambda _: frame, self.viewpoint.controls(), _HEIGHT)
+
+    def _frame(self, analysis: Analysis, k: int) -> Frame:
+        labels = analysis.partitions[k]
+        colors, legend = colored(labels, labels.index)
+        if analysis.tree:
+            clusters = Dendrogram(analysis.tree).cut(k, colors, legend, jump=False)
+        else:
+            clusters = silhouette_scene(silhouette_widths(analysis.d, labels), colors, [], 12)
+        scenes = [
+            clusters,
+            Scatter(self.viewpoint.plane).scene(colors, legend, title="Units"),
+            _profiles(analysis, colors),
+            *(_index(analysis, name, k) for name in analysis.indices),
+        ]
+        marks = [
+            mark
+            for (key, box), scene in zip(_BOXES.items(), scenes, strict=True)
+            for mark in Panel(key, box).show(scene)
+        ]
+        sizes = joined(map(str, np.bincount(colors)), ", ", most=k)
+        return Frame(marks, f"{counted(len(labels), 'unit')} in {k} clusters of sizes {sizes}.")

@@ -1,0 +1,142 @@
+"""The widget that plays a film."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import traitlets
+from anywidget import AnyWidget
+from IPython.display import DisplayHandle
+from ipywidgets import DOMWidget
+
+from tutor._common import checks
+from tutor._common.errors import InputError
+from tutor.widgets import standalone, stills
+from tutor.widgets.encoding import encode
+from tutor.widgets.film import Show
+
+_SUFFIXES = (".gif", ".html", ".png", ".pdf")
+
+
+class Player(AnyWidget):
+    """The steps of a run, played in the browser.
+
+    Attributes
+    ----------
+    step
+        The frame on show. Set it, observe it, or link it to another widget.
+
+    Examples
+    --------
+    >>> from tutor import datasets, widgets
+    >>> player = widgets.ward(datasets.abcd())
+    >>> player.step = player.steps[-1]
+    >>> player.sentence
+    'Merge [A,B] and [C,D]: VKO rises by 7.25 to 9.75.'
+    """
+
+    _esm, _css = standalone.MODULE, standalone.STYLE
+    _encoded = traitlets.Unicode().tag(sync=True)
+    step = traitlets.CInt(0).tag(sync=True)
+
+    def __init__(self, show: Show, step: int = 0) -> None:
+        self._show, self._film = show, show.film()
+        self._spare: DisplayHandle | None = None
+        # Without a width, a player would collapse in an HBox.
+        super().__init__(_encoded=encode(self._film), step=step, layout={"width": "100%"})
+        self.on_msg(self._answer)
+
+    @property
+    def steps(self) -> range:
+        """The values that `step` can take."""
+        return self._film.steps
+
+    @property
+    def sentence(self) -> str:
+        """What has just happened."""
+        return self._film.frame(self.step).sentence
+
+    @traitlets.validate("step")
+    def _within_film(self, proposal: Any) -> int:
+        # Like a slider, and so that a linked slider with a wider range does no harm.
+        return int(min(max(proposal["value"], self.steps[0]), self.steps[-1]))
+
+    def refresh(self, step: int) -> None:
+        """Send the browser the film for the show's present state."""
+        self._film = self._show.film()
+        with self.hold_sync():
+            self._encoded, self.step = encode(self._film), step
+        if self._spare:
+            self._spare.update(standalone.spare(self._encoded, self.step), raw=True)
+
+    def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        """Every request gets a reply, because the browser waits for it before it sends the next."""
+        reply: dict[str, object] = {}
+        try:
+            step = self._show.respond(request["control"], request["value"], request["step"])
+            if request.get("preview"):
+                reply = {"preview": encode(self._show.film(), [step]), "step": step}
+            else:
+                self.refresh(step)
+        except InputError as error:
+            reply["problem"] = str(error)
+        finally:
+            self.send(reply)
+
+    def save(self, path: str | PathLike[str], step: int | None = None) -> Path:
+        """Write the whole run as a .gif or a self-contained .html, or one step as a .png or .pdf.
+
+        `step` is the step to draw, or the one that the web page opens at; by default, the current.
+
+        >>> from tutor import datasets, widgets
+        >>> folder = getfixture("tmp_path")
+        >>> widgets.ward(datasets.abcd()).save(folder / "merge.png", step=2).name
+        'merge.png'
+        """
+        file, film = Path(str(path)).expanduser(), self._film
+        suffix = file.suffix.lower()
+        if suffix not in _SUFFIXES:
+            raise InputError(
+                f"The ending of '{file.name}' does not say what to write. "
+                f"End the name with one of {', '.join(_SUFFIXES)}, such as 'steps.gif'."
+            )
+        if not file.parent.is_dir():
+            raise InputError(f"There is no folder '{file.parent}'. Create it, or save elsewhere.")
+        step = checks.as_count(
+            self.step if step is None else step, "step", film.steps[0], film.steps[-1]
+        )
+        if suffix == ".gif":
+            stills.save_gif(film, file)
+        elif suffix == ".html":
+            file.write_text(standalone.document(film.title, self._encoded, step), encoding="utf-8")
+        else:
+            stills.figure_of(film.frame(step), film.height, scale=2).savefig(file)
+        return file
+
+    def bundle_for(self, widget: DOMWidget) -> dict[str, Any]:
+        """A widget's mime bundle, with this player as the picture for where it cannot run."""
+        frame = self._film.frame(self.step)
+        png, description = (
+            stills.png(frame, self._film.height),
+            f"{self._film.title}. {frame.sentence}",
+        )
+        view: dict[str, Any] = DOMWidget._repr_mimebundle_(widget)
+        return view | standalone.pictures(self._encoded, self.step, png, description)
+
+    def display_for(self, widget: DOMWidget) -> None:
+        """Show a widget, which gives way to this player when the notebook is reopened."""
+        # The widget goes first, so that the reader does not wait for the PNG to be drawn.
+        output = DisplayHandle()
+        output.display(DOMWidget._repr_mimebundle_(widget), raw=True)
+        output.update(self.bundle_for(widget), raw=True)
+        self._spare = DisplayHandle() if self._spare is None else self._spare
+        self._spare.display(standalone.spare(self._encoded, self.step), raw=True)
+
+    def _repr_mimebundle_(self, **_options: Any) -> Any:
+        return self.bundle_for(self)
+
+    def _ipython_display_(self) -> None:
+        self.display_for(self)
+
+    def __repr__(self) -> str:
+        return f"<{self._film.title}: step {self.step} of {self.steps[-1]}>"
