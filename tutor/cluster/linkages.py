@@ -13,32 +13,61 @@ from tutor._common.types import Floats
 
 
 class Linkage(NamedTuple):
-    """A `geometric` linkage reasons about centres, so it needs squared Euclidean distances."""
+    """One way to measure the distance between clusters."""
 
+    title: str
     update: Callable[[Floats, Floats, Floats, Floats, Floats, Floats], Floats]
     formula: str
+    # It reasons about centres, so it needs squared Euclidean distances.
     geometric: bool = False
+    # Its entries are increases in VKO, and its level is their running total.
+    sums_vko: bool = False
+    # Each level is the distance between two of the units.
+    set_by_one_pair: bool = False
+
+    @property
+    def level_name(self) -> str:
+        return "total VKO" if self.sums_vko else "level"
 
 
 LINKAGES = {
-    "single": Linkage(lambda ac, bc, ab, na, nb, nc: np.minimum(ac, bc), "min({ac}; {bc})"),
-    "complete": Linkage(lambda ac, bc, ab, na, nb, nc: np.maximum(ac, bc), "max({ac}; {bc})"),
+    "single": Linkage(
+        "Single linkage",
+        lambda ac, bc, ab, na, nb, nc: np.minimum(ac, bc),
+        "min({ac}; {bc})",
+        set_by_one_pair=True,
+    ),
+    "complete": Linkage(
+        "Complete linkage",
+        lambda ac, bc, ab, na, nb, nc: np.maximum(ac, bc),
+        "max({ac}; {bc})",
+        set_by_one_pair=True,
+    ),
     "average": Linkage(
+        "Average linkage",
         lambda ac, bc, ab, na, nb, nc: (na * ac + nb * bc) / (na + nb),
         "({na}·{ac} + {nb}·{bc})/({na}+{nb})",
     ),
-    "mcquitty": Linkage(lambda ac, bc, ab, na, nb, nc: (ac + bc) / 2, "({ac} + {bc})/2"),
+    "mcquitty": Linkage(
+        "McQuitty linkage",
+        lambda ac, bc, ab, na, nb, nc: (ac + bc) / 2,
+        "({ac} + {bc})/2",
+    ),
     "ward": Linkage(
+        "Ward's method",
         lambda ac, bc, ab, na, nb, nc: ((na + nc) * ac + (nb + nc) * bc - nc * ab) / (na + nb + nc),
         "(({na}+{nc})·{ac} + ({nb}+{nc})·{bc} − {nc}·{ab})/({na}+{nb}+{nc})",
         geometric=True,
+        sums_vko=True,
     ),
     "centroid": Linkage(
+        "Centroid linkage",
         lambda ac, bc, ab, na, nb, nc: (na * ac + nb * bc - na * nb * ab / (na + nb)) / (na + nb),
         "({na}·{ac} + {nb}·{bc})/({na}+{nb}) − {na}·{nb}·{ab}/({na}+{nb})²",
         geometric=True,
     ),
     "median": Linkage(
+        "Median linkage",
         lambda ac, bc, ab, na, nb, nc: (ac + bc) / 2 - ab / 4,
         "({ac} + {bc})/2 − {ab}/4",
         geometric=True,

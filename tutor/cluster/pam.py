@@ -135,9 +135,13 @@ class MedoidStep(Step):
     def working(self) -> list[Block]:
         d, units, before = self.distances.matrix, self.distances.units, self.rows_before
         if self.action == "Build":
-            costs, columns = build_costs(d, before)[:, None], ["cost if added"]
+            costs, corner, columns = build_costs(d, before)[:, None], "", ["cost if added"]
         else:
-            costs, columns = swap_costs(d, before), [f"in place of {units[row]}" for row in before]
+            costs, corner, columns = (
+                swap_costs(d, before),
+                "in place of:",
+                list(map(str, units[before])),
+            )
         chosen = [row for row in self.rows if row not in before]
         ranked = np.argsort(costs.min(axis=1), kind="stable")[: len(d) - len(before)].tolist()
         rows = sorted(list(dict.fromkeys(chosen + ranked))[:_MOST_SHOWN])
@@ -147,7 +151,7 @@ class MedoidStep(Step):
         terms = joined(d[self.rows].min(axis=0), write=number)
         return [
             Sentence(f"The cost with {which}:"),
-            Grid(list(map(str, units[rows])), columns, cells, marked),
+            Grid(list(map(str, units[rows])), columns, cells, marked, corner=corner),
             Arithmetic([f"cost = {terms} = {number(self.cost)}"]),
         ]
 

@@ -15,7 +15,7 @@ from tutor._common.ties import first_smallest, tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.hierarchical import Agglomeration, Merges, cut_all, merge_all
 from tutor.cluster.labels import labelled
-from tutor.cluster.linkages import LINKAGES, linkages_for
+from tutor.cluster.linkages import LINKAGES, Linkage, linkages_for
 from tutor.cluster.results.merge import Merge
 from tutor.cluster.results.steps import Steps
 from tutor.metrics.distances import Distances, as_distances
@@ -53,6 +53,11 @@ class Tree(Printable):
     def units(self) -> pd.Index:
         """The unit names."""
         return self.distances.units
+
+    @property
+    def rule(self) -> Linkage:
+        """The linkage's row update, and what its levels mean."""
+        return LINKAGES[self.linkage]
 
     @cached_property
     def table(self) -> pd.DataFrame | None:
