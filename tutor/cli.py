@@ -1,5 +1,7 @@
 """The `tutor` command."""
 
+import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -35,8 +37,9 @@ def start(
     if folder.startswith("-"):
         folder, options = "my-course", [folder, *options]
     copied, changed = launch.copy_course(Path(folder))
-    kept = f"; {len(changed)} that you changed stay as they are" * bool(changed)
-    typer.echo(f"Copied {counted(len(copied), 'notebook')} to {Path(folder).resolve()}{kept}.")
+    typer.echo(f"Copied {counted(len(copied), 'notebook')} to {Path(folder).resolve()}.")
+    if changed:
+        typer.echo(f"Kept your own version of {counted(len(changed), 'notebook')}.")
     if lab:
         raise typer.Exit(launch.open_lab(Path(folder), options))
 
@@ -56,27 +59,35 @@ def export(
 
 @app.command()
 def grade(
-    submissions: Annotated[Path, typer.Argument(help="A folder, or a learning platform's zip.")],
-    out: Out,
+    out: Annotated[Path, typer.Option(help="The folder that remembers the class.")],
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A folder, a zip or one notebook. Without it, only your marks are read."
+        ),
+    ] = None,
     assignment: Annotated[
         str | None,
         typer.Option(help=f"{_ASSIGNMENT} By default, the week that most files are for."),
     ] = None,
     class_list: Annotated[
-        Path | None, typer.Option(help="A CSV file or workbook with a column of student IDs.")
+        Path | None,
+        typer.Option(help="Moodle's grading worksheet, Canvas's gradebook, or any sheet of IDs."),
     ] = None,
+    column: Annotated[str, typer.Option(help="This assignment's column in Canvas.")] = "",
     decimal: Annotated[str, typer.Option(help="With a comma, grades.csv has semicolons.")] = ".",
 ) -> None:
-    """Grade homework without running it: write grades.csv, a report and feedback pages.
+    """Grade homework without running it, and add it to the class in --out.
 
-    Marks and comments that you type into grades.csv are kept when you grade again.
+    Type marks and comments into marks.xlsx there, save it, and grade again.
     """
-    from tutor.teaching.grading import batch
+    from tutor.teaching.grading import run
 
-    marked = batch.grade(submissions, out, assignment, class_list, decimal)
-    graded, flagged = sum(bool(m.verdicts) for m in marked), sum(bool(m.flags) for m in marked)
-    typer.echo(f"Graded {graded} of {counted(len(marked), 'file')}; {flagged} flagged.")
-    typer.echo(f"Open {out / batch.REPORT} in a browser. The marks are in grades.csv beside it.")
+    book, notices = run.grade(submissions, out, assignment, class_list, decimal, column)
+    typer.echo("\n".join([book.summary, *notices]))
+    typer.echo(
+        f"Read {out / 'report.html'} in a browser, and type your marks in {out / 'marks.xlsx'}."
+    )
 
 
 @app.command()
@@ -88,8 +99,7 @@ def key(
     """Print one student's questions with their answers."""
     from tutor.exercises.lookup import find_assignment
 
-    # A file or a pipe on Windows would otherwise refuse √ and −.
-    typer.echo(find_assignment(assignment).key(student, working=working).encode("utf-8"))
+    typer.echo(find_assignment(assignment).key(student, working=working))
 
 
 @app.command()
@@ -143,6 +153,10 @@ def _list_written(paths: list[Path]) -> None:
 
 def main() -> None:
     """Run the command, and report bad input or a file problem without a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        # A file or a pipe on Windows would otherwise refuse √, or a folder named Łódź.
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="tutor")
     except (InputError, OSError) as error:

@@ -27,7 +27,7 @@ def test_the_guides_own_assignment_from_handout_to_grades(command, tmp_path, mon
     Path("quiz.py").write_text(source, "utf-8")
     command("handout", "quiz.py", "--out", "class")
     save(filled_notebook("quiz.py", "71"), Path("in", "quiz.ipynb"))
-    assert "1 of 1 file; 0 flagged" in command(
+    assert "1 of 1 student; 0 to mark by hand; 0 flagged" in command(
         "grade", "in", "--out", "out", "--assignment", "quiz.py"
     )
     assert "71,3,3," in Path("out", "grades.csv").read_text("utf-8")

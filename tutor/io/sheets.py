@@ -28,6 +28,8 @@ MAX_CELLS = 10_000_000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods"}
+# Among all the encodings there are, a few accented letters often look like Chinese.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1250", "cp1251", "cp1252"]
 _SAMPLE_LINES = 200
 _SAVE_AGAIN = "Open it in the program that made it, and save it as .xlsx or CSV."
 
@@ -114,7 +116,9 @@ def _why_unopened(typed: str, path: Path, error: Exception) -> str:
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     import chardet
 
-    encoding = encoding or chardet.detect(content, max_bytes=MAX_FILE_BYTES)["encoding"]
+    if encoding is None:
+        found = chardet.detect(content, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
+        encoding = found["encoding"]
     if encoding is None:
         raise InputError(f"This file is neither text nor a workbook. {_SAVE_AGAIN}")
     try:

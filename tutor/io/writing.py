@@ -104,6 +104,11 @@ def write_table(
         raise InputError(f"Cannot write '{path}': {error.strerror}. {cure}.") from error
 
 
+def csv_bytes(frame: pd.DataFrame, decimal: str) -> bytes:
+    """A table without its index, as `write_table` writes it to a CSV file."""
+    return _text(_rows(frame, index=False), ";" if decimal == "," else ",", decimal)
+
+
 def _as_frame(table: object) -> pd.DataFrame:
     if isinstance(table, np.ndarray) and table.ndim in (1, 2):
         cells = table.reshape(len(table), -1)

@@ -1,146 +1,135 @@
-"""grades.csv, in which the lecturer's own entries outlive every later run.
+"""Each student's marks: the computed ones, overruled by what the lecturer typed."""
 
-A cell is the lecturer's if it differs from what the last run computed, which computed.json keeps.
-"""
-
-import json
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from dataclasses import dataclass, field
 
-import pandas as pd
-
-from tutor._common.errors import InputError
-from tutor.exercises.assignment import Assignment
+from tutor._common.notation import counted
 from tutor.exercises.question import Question
-from tutor.exercises.student_id import canonical
-from tutor.io.writing import write_table
+from tutor.teaching.grading.cells import TO_SETTLE, Entry, History, Value, as_mark, written
 from tutor.teaching.grading.marking import Marked
-from tutor.teaching.grading.spreadsheet import read_cells
+from tutor.teaching.grading.students import Student, Students
 
-Cell = str | float
-Row = dict[str, Cell]
-
-GRADES, COMPUTED = "grades.csv", "computed.json"
-# A spreadsheet rewrites IDs and times of its own accord, so a change to these means nothing.
-_NEVER_BY_HAND = {"student", "file", "out of", "to mark", "flags", "last answer (UTC)"}
+COMMENT = "comment"
+_CONFIRM = "Type anew, or empty this flag in marks.xlsx to keep it."
 
 
-def _as_cell(text: str) -> Cell:
-    """A mark as a number. Anything else, such as 2/3 or "late", stays as it was typed."""
-    if not re.fullmatch(r"-?\d{1,9}([.,]\d+)?", text):
-        return text
-    number = float(text.replace(",", "."))
-    return int(number) if number.is_integer() else number
+@dataclass
+class Row:
+    """`flags` are for the lecturer alone. While a row `is_held`, its total is not final."""
+
+    student: Student
+    marked: Marked | None
+    points: dict[int, float | None]
+    by_hand: set[int] = field(default_factory=set)
+    comment: str = ""
+    own_columns: dict[str, Value] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
+    is_held: bool = False
+
+    @property
+    def total(self) -> float | None:
+        given = [points for points in self.points.values() if points is not None]
+        return round(sum(given), 6) if given else None
+
+    @property
+    def to_mark(self) -> list[int]:
+        waiting = [number for number, points in self.points.items() if points is None]
+        return [] if self.total is None else waiting
+
+    @property
+    def final(self) -> float | None:
+        return None if self.is_held or self.to_mark else self.total
+
+    @property
+    def is_absent(self) -> bool:
+        return not self.student.files and self.total is None
+
+    @property
+    def remarks(self) -> str:
+        return " ".join(self.flags) or ("Nothing handed in." if self.is_absent else "")
+
+    def hold(self, reason: str) -> None:
+        self.flags.append(reason)
+        self.is_held = True
 
 
-def _is_mark(heading: str, text: str) -> bool:
-    """In a column of the lecturer's own, 1,5 and -2 are marks, but 007 may be a code."""
-    own = heading != "comment" and re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d{1,2})?", text)
-    return bool(own or re.fullmatch(r"total|Q\d+", heading))
-
-
-def _hand_entries(folder: Path, assignment: str) -> dict[str, tuple[Row, Row]]:
-    """For each file with entries by hand: its row as computed, and those entries."""
-    if not (folder / GRADES).exists():
-        return {}
-    try:
-        last_run = json.loads((folder / COMPUTED).read_text("utf-8"))
-        graded, computed = last_run["assignment"], last_run["rows"]
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise InputError(
-            f"'{folder / GRADES}' has no readable {COMPUTED} beside it, so your own entries cannot "
-            "be told from computed ones; choose another --out."
-        ) from error
-    if graded != assignment:
-        raise InputError(f"'{folder}' holds the grades for {graded}; choose another --out.")
-    headings, *lines = read_cells(folder / GRADES)
-    if "file" not in headings:
-        raise InputError(f"'{folder / GRADES}' has lost its column 'file'; put it back.")
-    names = [heading or f"column {place}" for place, heading in enumerate(headings, 1)]
-    if len(set(names)) < len(names):
-        raise InputError(f"Two columns of '{folder / GRADES}' have the same heading; rename one.")
-    entries = {}
-    for place, line in enumerate(lines, 2):
-        row = dict(zip(names, line, strict=True))
-        file = row["file"] or f"(row {place}, added by hand)"
-        while file in entries:
-            file += " (again)"
-        before: Row = computed.get(file, {"student": row.get("student", "")})
-        cells = {
-            name: _as_cell(text) if _is_mark(name, text) else text
-            for name, text in row.items()
-            if text and name not in _NEVER_BY_HAND
-        }
-        if changed := {name: cell for name, cell in cells.items() if cell != before.get(name)}:
-            entries[file] = before, changed
-    return entries
-
-
-def _computed_row(marked: Marked, questions: Mapping[int, Question]) -> Row:
-    row: Row = {"student": marked.student, "total": ""}
-    row["out of"] = sum(question.points for question in questions.values())
-    for number in questions:
-        verdict = marked.verdicts.get(number)
-        row[f"Q{number}"] = "" if verdict is None or verdict.status == "written" else verdict.points
-    time = f"{marked.last_answer:%Y-%m-%d %H:%M:%S}" if marked.last_answer else ""
-    return row | {
-        "to mark": "",
-        "comment": "",
-        "flags": "",
-        "last answer (UTC)": time,
-        "file": marked.file,
-    }
+def _about_files(student: Student, counting: Marked | None) -> list[str]:
+    """Beside work that counts, another week's notebook or a data file is no cause for a look."""
+    flags = list(counting.flags) if counting else []
+    for other in student.files:
+        if not other.points and not (counting and other.is_elsewhere):
+            flags += [f"File {other.file.number}: {flag}" for flag in other.flags]
+    versions = sum(1 + len(each.file.twins) for each in student.files if each.points)
+    if counting and versions > 1:
+        number = counting.file.number
+        flags.append(
+            f"Repeated ID: of {versions} files, file {number} has the latest answer and counts."
+        )
+    return flags
 
 
 class Gradebook:
-    """`rows` has a row for each file, with the entries that the lecturer made in `folder`."""
+    """A row for each student."""
 
-    def __init__(self, batch: Sequence[Marked], assignment: Assignment, folder: Path) -> None:
-        self._folder, self._name = folder, assignment.name
-        self._questions = questions = assignment.questions()
-        self._computed = {marked.file: _computed_row(marked, questions) for marked in batch}
-        self.rows: dict[str, Row] = {}
-        entries = self._following_renames(_hand_entries(folder, assignment.name))
-        for marked in batch:
-            self._add(marked, *entries.pop(marked.file, ({}, {})))
-        for file, (before, by_hand) in entries.items():
-            gone = Marked(file, ["Not among the submissions; kept for your entries."])
-            gone.student = str(before["student"])
-            self._computed[file] = _computed_row(gone, questions) | before
-            self._add(gone, before, by_hand)
+    def __init__(
+        self,
+        students: Students,
+        batch: Sequence[Marked],
+        questions: Mapping[int, Question],
+        history: History,
+    ) -> None:
+        self.students, self.batch, self.questions = students, batch, questions
+        self.out_of = sum(question.points for question in questions.values())
+        has_list = any(student.is_enrolled for student in students.all)
+        self.rows = [self._row(student, history.typed(student.key)) for student in students.all]
+        for row in self.rows:
+            if has_list and not row.student.is_enrolled:
+                row.flags.append("ID not on the class list.")
 
-    def _following_renames(self, entries: dict[str, tuple[Row, Row]]) -> dict[str, tuple[Row, Row]]:
-        """A fresh download may name a file anew. Entries follow it if only one file has its ID."""
-        owners = {file: canonical(str(row["student"])) for file, row in self._computed.items()}
-        uses = Counter(owners.values())
-        files = {
-            student: file for file, student in owners.items() if student and uses[student] == 1
-        }
-        for old in [file for file in entries if file not in owners]:
-            new = files.get(canonical(str(entries[old][0]["student"])))
-            if new and new not in entries:
-                entries[new] = entries.pop(old)
-        return entries
+    @property
+    def summary(self) -> str:
+        graded = sum(row.total is not None for row in self.rows)
+        waiting = sum(bool(row.to_mark) for row in self.rows)
+        flagged = sum(bool(row.flags) for row in self.rows) + len(self.students.unowned)
+        everyone = counted(len(self.rows), "student")
+        return f"Graded {graded} of {everyone}; {waiting} to mark by hand; {flagged} flagged."
 
-    def _add(self, marked: Marked, before: Row, by_hand: Row) -> None:
-        computed = self._computed[marked.file]
-        marks = {f"Q{number}": (computed | by_hand)[f"Q{number}"] for number in self._questions}
-        for (name, cell), question in zip(marks.items(), self._questions.values(), strict=True):
-            if cell != "" and (isinstance(cell, str) or not 0 <= cell <= question.points):
-                marked.flags.append(f"{name} should be a number from 0 to {question.points}.")
-        time = "last answer (UTC)"
-        if by_hand and before.get(time, computed[time]) != computed[time]:
-            marked.flags.append("Answers changed since you made your entries.")
-        if points := [cell for cell in marks.values() if not isinstance(cell, str)]:
-            computed["total"] = round(sum(points), 6)
-            computed["to mark"] = " ".join(name for name, cell in marks.items() if cell == "")
-        self.rows[marked.file] = computed | by_hand | {"flags": " ".join(marked.flags)}
+    def _row(self, student: Student, typed: dict[str, Entry]) -> Row:
+        marked = student.counting
+        computed = marked.points if marked else dict.fromkeys(self.questions)
+        row = Row(student, marked, dict(computed), flags=_about_files(student, marked))
+        for number in self.questions:
+            entry = typed.pop(f"Q{number}", None)
+            if entry and self._is_for(row, f"Q{number}", entry):
+                self._overrule(row, number, entry)
+        if (entry := typed.pop(COMMENT, None)) and self._is_for(row, "The comment", entry):
+            row.comment = written(entry.value)
+        if typed.pop(TO_SETTLE, None):
+            row.hold(
+                f"Something that you typed waits under '{TO_SETTLE}'. Empty that cell when done."
+            )
+        row.own_columns = {heading: entry.value for heading, entry in typed.items()}
+        return row
 
-    def save(self, decimal: str) -> None:
-        """Write grades.csv, and what the next run needs to recognise entries by hand."""
-        frame = pd.DataFrame(list(self.rows.values()), dtype=object)
-        write_table(frame, self._folder / GRADES, decimal=decimal, index=False, overwrite=True)
-        this_run = {"assignment": self._name, "rows": self._computed}
-        (self._folder / COMPUTED).write_text(json.dumps(this_run, indent=1), "utf-8")
+    def _is_for(self, row: Row, what: str, entry: Entry) -> bool:
+        """An entry about a file that has turned out to be another's must not reach this student."""
+        if entry.file and self.students.owners.get(entry.file) is not row.student:
+            row.hold(
+                f"{what} is not used: file {entry.file} is no longer this student's. {_CONFIRM}"
+            )
+            return False
+        return True
+
+    def _overrule(self, row: Row, number: int, entry: Entry) -> None:
+        points, most = as_mark(entry.value), self.questions[number].points
+        if entry.formula and entry.value is None:
+            row.hold(f"Q{number} is a formula without a result. Open marks.xlsx and save it.")
+            return
+        if points is None or not 0 <= points <= most:
+            row.hold(f"Q{number} is not counted: it should be a number from 0 to {most}.")
+            return
+        row.points[number] = points
+        row.by_hand.add(number)
+        seen = self.batch[entry.file - 1].answer(number) if entry.file else None
+        if row.marked and row.marked.answer(number) != seen:
+            row.hold(f"The answer to Q{number} changed after you gave its mark. {_CONFIRM}")

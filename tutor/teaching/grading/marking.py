@@ -1,100 +1,118 @@
-"""Judge each submission against its student's key, and flag what a person should look at."""
+"""Judge one submission against its student's key."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from tutor._common.errors import InputError, listing
 from tutor.exercises.assignment import Assignment
-from tutor.exercises.course import HOMEWORK
 from tutor.exercises.question import Question
 from tutor.exercises.records import OPENING, Record, latest
 from tutor.exercises.student_id import canonical
 from tutor.exercises.verdict import Verdict
 from tutor.teaching.grading.submissions import Submission
 
+LAST_ANSWER = "last answer (UTC)"
+
 
 @dataclass
 class Marked:
-    """A submission after marking. One that could not be graded has flags and no verdicts."""
+    """A submission after marking. One that could not be graded has flags and no points.
 
-    file: str
+    `typed_id` is the ID in the notebook, which need not be that of the student who handed it in.
+    """
+
+    file: Submission
     flags: list[str]
-    student: str = ""
-    last_answer: datetime | None = None
+    typed_id: str = ""
+    is_elsewhere: bool = False
+    answers: dict[int, Record] = field(default_factory=dict)
+    last_answer: str = ""
     questions: dict[int, Question] = field(default_factory=dict)
     verdicts: dict[int, Verdict] = field(default_factory=dict)
+    # None is a written answer, which waits for the lecturer.
+    points: dict[int, float | None] = field(default_factory=dict)
+
+    def answer(self, number: int) -> object:
+        """What a mark for this question is a mark of."""
+        if self.file.old_row:
+            return self.file.number
+        record = self.answers.get(number)
+        return record and (canonical(self.typed_id), record.answer)
 
 
-def commonest_assignment(submissions: Sequence[Submission]) -> Assignment:
-    """The week that most files are for. A name in a submission never causes a file to be run."""
-    names = Counter(each.records[0].assignment for each in submissions if each.records)
+def commonest_assignment(submissions: Sequence[Submission]) -> str:
+    names = Counter(name for each in submissions for name in {r.assignment for r in each.records})
     if not names:
         raise InputError(
             "No file says which assignment it is for; name it, as in --assignment week1."
         )
-    name = names.most_common(1)[0][0]
-    if name not in HOMEWORK:
+    (name, count), *others = names.most_common()
+    if others and others[0][1] == count:
         raise InputError(
-            f"Most files are for {name!r}, which is not one of the course's weeks; "
-            "give its .py file with --assignment."
+            f"As many files are for {name} as for {others[0][0]}; say which to grade, "
+            f"as in --assignment {name}."
         )
-    return HOMEWORK[name]
+    return name
 
 
-def _own_records(records: Sequence[Record], assignment: Assignment, marked: Marked) -> list[Record]:
-    """The records of this assignment under the ID that was used last. The rest are flagged."""
-    ours = [record for record in records if record.assignment == assignment.name]
-    named = [record for record in ours or records if record.student]
-    if named:
-        marked.student = max(named, key=lambda record: record.time).student
-    if not ours:
-        marked.flags.append(f"Wrong assignment: {records[0].assignment}.")
-        return []
-    if not named:
-        marked.flags.append("No student ID, so no question was shown.")
-    own = [record for record in named if canonical(record.student) == canonical(marked.student)]
-    if others := {r.student for r in named if canonical(r.student) != canonical(marked.student)}:
-        marked.flags.append(f"Changed ID: work under {listing(sorted(others))} is not counted.")
-    return own
+def typed_id(file: Submission, assignment: str) -> str:
+    """The ID that was used last for this assignment, or else for any."""
+    named = [record for record in file.records if record.student]
+    last = max(named, key=lambda each: (each.assignment == assignment, each.time), default=None)
+    return last.student if last else str(file.old_row.get("student", ""))
 
 
-def mark(submission: Submission, assignment: Assignment) -> Marked:
-    """Recompute the student's keys, and judge the latest answer to each question."""
-    marked = Marked(submission.file, list(submission.problems))
-    if not submission.records:
+def _as_graded_before(marked: Marked, assignment: Assignment) -> Marked:
+    row = marked.file.old_row
+    if row[LAST_ANSWER]:
+        cells = {number: row[f"Q{number}"] for number in assignment.numbers}
+        marked.points = {n: None if isinstance(cell, str) else cell for n, cell in cells.items()}
+        marked.last_answer, marked.questions = (
+            str(row[LAST_ANSWER]),
+            assignment.questions(marked.typed_id),
+        )
+    else:
+        marked.flags.append("It could not be graded; grade it again to see why.")
+    return marked
+
+
+def mark(file: Submission, assignment: Assignment) -> Marked:
+    """Recompute the keys, and judge the latest answer to each question."""
+    marked = Marked(file, list(file.problems), typed_id(file, assignment.name))
+    if file.old_row:
+        return _as_graded_before(marked, assignment)
+    ours = [record for record in file.records if record.assignment == assignment.name]
+    if not file.records:
         marked.flags = marked.flags or ["No recorded answers: outputs cleared, or never run."]
+        marked.is_elsewhere = bool(file.problems) and not file.name.lower().endswith(
+            (".ipynb", ".zip")
+        )
         return marked
-    own = _own_records(submission.records, assignment, marked)
-    if not own:
+    if not ours:
+        marked.flags.append(f"Wrong assignment: {file.records[0].assignment}.")
+        marked.is_elsewhere = True
         return marked
-    counting = latest(record for record in own if record.question != OPENING)
-    questions = assignment.questions(marked.student)
+    if not any(record.student for record in ours):
+        marked.flags.append("No student ID, so no question was shown.")
+        return marked
+    student = canonical(marked.typed_id)
+    if others := {r.student for r in ours if r.student and canonical(r.student) != student}:
+        marked.flags.append(f"Changed ID: work under {listing(sorted(others))} is not counted.")
+    answers = latest(r for r in ours if canonical(r.student) == student and r.question != OPENING)
+    questions = assignment.questions(marked.typed_id)
     verdicts = {
-        number: question.judge(counting[number].answer if number in counting else None)
+        number: question.judge(answers[number].answer if number in answers else None)
         for number, question in questions.items()
     }
     answered = [number for number, verdict in verdicts.items() if not verdict.is_blank]
     if not answered:
         marked.flags.append("No question is answered.")
         return marked
-    if unrun := [f"Q{number}" for number in questions if number not in counting]:
+    if unrun := [f"Q{number}" for number in questions if number not in answers]:
         marked.flags.append(f"No record of {', '.join(unrun)}: cell not run, or output cleared.")
+    marked.answers = {number: answers[number] for number in answered}
     marked.questions, marked.verdicts = questions, verdicts
-    marked.last_answer = max(counting[number].time for number in answered)
+    marked.points = {n: None if v.status == "written" else v.points for n, v in verdicts.items()}
+    marked.last_answer = f"{max(answers[number].time for number in answered):%Y-%m-%d %H:%M:%S}"
     return marked
-
-
-def flag_ids(batch: Sequence[Marked], enrolled: Mapping[str, str] | None) -> None:
-    """Flag repeated IDs and strangers. The rest are spelled as the class list spells them."""
-    named = [marked for marked in batch if marked.student]
-    uses = Counter(canonical(marked.student) for marked in named)
-    for marked in named:
-        student = canonical(marked.student)
-        if uses[student] > 1:
-            marked.flags.append(f"Repeated ID: {uses[student]} files have it.")
-        if enrolled is not None:
-            marked.student = enrolled.get(student, marked.student)
-            if student not in enrolled:
-                marked.flags.append("ID not on the class list.")

@@ -1,59 +1,100 @@
 """The files in a folder, or in the zip from a learning platform, with the records in each."""
 
 import lzma
+import os
+import re
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
+from hashlib import sha256
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from tutor._common.errors import InputError
 from tutor.exercises.records import Record, read_records
+from tutor.teaching.grading.platforms import MOODLE, PLATFORMS
 
 MAX_FILE_BYTES = 50_000_000
 MAX_FILES = 5000
-_CLUTTER = {
-    "__MACOSX",
-    "__pycache__",
-    ".ipynb_checkpoints",
-    ".DS_Store",
-    "Thumbs.db",
-    "desktop.ini",
-}
+# Hidden files and folders, such as .git and .venv, and what systems and tools leave behind.
+_CLUTTER = re.compile(
+    r"\.[^.].*|~\$.*|__MACOSX|__pycache__|venv|site-packages|node_modules|Thumbs\.db|desktop\.ini"
+)
 # RuntimeError is an encrypted member, or a compression that Python lacks.
 _UNREADABLE = (OSError, BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 Opener = Callable[[], IO[bytes]]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Submission:
-    """One file that was handed in."""
+    """One file that was handed in. It is known by what it holds, since its name may change."""
 
-    file: str
+    name: str
+    digest: str = ""
     records: list[Record] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    # Other files of the same download with exactly these records.
+    twins: list[str] = field(default_factory=list)
+    number: int = 0
+    first_run: int = 0
+    # A folder in format 1 kept no answers, only this row of computed marks.
+    old_row: dict[str, str | float] = field(default_factory=dict)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        senders = [platform.sender(self.name) for platform in PLATFORMS]
+        # Two students' empty or unrun files are alike, so there only the name tells them apart.
+        return self.digest, *senders, "" if self.records else self.name
 
 
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _is_clutter(name: str) -> bool:
-    parts = PurePosixPath(name.replace("\\", "/")).parts
-    return any(part in _CLUTTER or part.startswith("._") for part in parts)
-
-
 def _members(archive: ZipFile) -> list[tuple[str, Opener]]:
     # Members are read in memory and never unpacked, so their names cannot reach the disk.
-    members = sorted(archive.infolist(), key=lambda member: member.filename)
-    return [(each.filename, partial(archive.open, each)) for each in members if not each.is_dir()]
+    named = {each.filename.replace("\\", "/"): each for each in archive.infolist()}
+    return [
+        (name, partial(archive.open, named[name]))
+        for name in sorted(named)
+        if not name.endswith("/") and not any(map(_CLUTTER.fullmatch, name.split("/")))
+    ]
+
+
+def _in_folder(source: Path, out: Path) -> Iterator[tuple[str, Opener]]:
+    for parent, folders, names in os.walk(source):
+        folders[:] = sorted(
+            name for name in folders if not _CLUTTER.fullmatch(name) and Path(parent, name) != out
+        )
+        for path in (Path(parent, name) for name in sorted(names)):
+            if path.is_file() and not _CLUTTER.fullmatch(path.name):
+                yield path.relative_to(source).as_posix(), partial(_open, path)
+
+
+def _within_limit(files: list[tuple[str, Opener]]) -> list[tuple[str, Opener]]:
+    if not 1 <= len(files) <= MAX_FILES:
+        raise InputError(
+            f"Found {len(files):,} files, but expected 1 to {MAX_FILES:,}; "
+            "give the submissions of one assignment."
+        )
+    return files
+
+
+def _in_own_zip(name: str, content: bytes) -> list[Submission]:
+    """The notebooks in a student's zip. Beside real work, unrun ones are of no interest."""
+    members = [each for each in _members(ZipFile(BytesIO(content))) if ".ipynb" in each[0].lower()]
+    if not members:
+        raise InputError("This zip holds no notebook; ask for the .ipynb file.")
+    found = [_read(f"{name}/{inner}", opener, False)[0] for inner, opener in _within_limit(members)]
+    return [each for each in found if each.records or each.problems] or found[:1]
 
 
 def _read(name: str, opener: Opener, may_be_zip: bool = True) -> list[Submission]:
+    name, content = " ".join(name.encode("utf-8", "replace").decode().split()), b""
     try:
         with opener() as file:
             content = file.read(MAX_FILE_BYTES + 1)
@@ -61,61 +102,46 @@ def _read(name: str, opener: Opener, may_be_zip: bool = True) -> list[Submission
             limit = MAX_FILE_BYTES // 10**6
             raise InputError(f"Larger than {limit} MB; ask for it without the big outputs.")
         if may_be_zip and name.lower().endswith(".zip"):
-            members = _without_clutter(_members(ZipFile(BytesIO(content))))
-            return [_read(f"{name}/{inner}", opener, False)[0] for inner, opener in members]
-        return [Submission(name, *read_records(content))]
+            return _in_own_zip(name, content)
+        records, problems = read_records(content)
     except InputError as error:
-        return [Submission(name, problems=[str(error)])]
+        records, problems = [], [str(error)]
     except _UNREADABLE:
-        return [Submission(name, problems=["Damaged, locked or encrypted; ask for it again."])]
+        records, problems = [], ["Damaged, locked or encrypted; ask for it again."]
+    if records:
+        stamps = {
+            (str(each.time), each.student, each.question, str(each.answer)) for each in records
+        }
+        content = ascii(sorted(stamps)).encode()
+    return [Submission(name, sha256(content).hexdigest(), records, problems)]
 
 
-def _without_clutter(files: list[tuple[str, Opener]]) -> list[tuple[str, Opener]]:
-    kept = [(name, opener) for name, opener in files if not _is_clutter(name)]
-    if not 1 <= len(kept) <= MAX_FILES:
-        raise InputError(
-            f"Found {len(kept):,} files, but expected 1 to {MAX_FILES:,}; "
-            "give the submissions of one assignment."
-        )
-    return kept
-
-
-def _files(source: Path, out: Path) -> Iterator[Submission]:
+def _read_all(source: Path, out: Path) -> Iterator[Submission]:
+    # One student's part of a Moodle download is still known by its folder.
+    own = "".join(f"{part}/" for part in source.parts[-2:] if MOODLE.sender(part))
     if source.is_dir():
-        paths = (
-            path
-            for path in sorted(source.rglob("*"))
-            if not (source in out.parents and out in path.parents)
-        )
-        files: list[tuple[str, Opener]] = [
-            (path.relative_to(source).as_posix(), partial(_open, path))
-            for path in paths
-            if path.is_file()
-        ]
-        for file in _without_clutter(files):
-            yield from _read(*file)
+        for name, opener in _within_limit(list(_in_folder(source, out))):
+            yield from _read(own + name, opener)
     elif source.suffix.lower() == ".zip":
         try:
             with ZipFile(source) as archive:
-                for file in _without_clutter(_members(archive)):
-                    yield from _read(*file)
+                for name, opener in _within_limit(_members(archive)):
+                    yield from _read(own + name, opener)
         except BadZipFile as error:
             raise InputError(f"'{source}' is not a whole zip file; download it again.") from error
     else:
-        yield from _read(source.name, partial(_open, source))
+        yield from _read(own + source.name, partial(_open, source))
 
 
 def read_submissions(source: Path, out: Path) -> list[Submission]:
-    """Every file under a name of its own. What earlier runs wrote to `out` is passed over."""
+    """Every distinct file. What earlier runs wrote to `out` is passed over."""
     if not source.exists():
         raise InputError(f"Cannot find '{source}'; give the folder or the zip of submissions.")
     source, out = source.resolve(), out.resolve()
     if source == out:
         raise InputError("--out is the folder of submissions itself; choose another folder.")
-    found: dict[str, Submission] = {}
-    for submission in _files(source, out):
-        name = " ".join(submission.file.encode("utf-8", "replace").decode().split())
-        while name in found:
-            name += " (again)"
-        found[name] = replace(submission, file=name)
+    found: dict[object, Submission] = {}
+    for submission in _read_all(source, out):
+        if (first := found.setdefault(submission.identity, submission)) is not submission:
+            first.twins.append(submission.name)
     return list(found.values())

@@ -1,0 +1,162 @@
+"""Whatever was typed into grades.csv moves to the workbook. Format 1 took its marks that way."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from tutor._common.errors import InputError
+from tutor.exercises.student_id import as_id, canonical
+from tutor.io.sheets import load_sheet
+from tutor.teaching.grading.cells import (
+    ELSEWHERE,
+    FILE_NUMBER,
+    HEADER,
+    Entry,
+    History,
+    Value,
+    as_mark,
+    written,
+)
+from tutor.teaching.grading.gradebook import COMMENT
+from tutor.teaching.grading.grades_csv import (
+    GRADES,
+    NOT_EDITS,
+    OUR_HEADINGS,
+    RUN,
+    STUDENT_KEY,
+    Line,
+    own_heading,
+)
+from tutor.teaching.grading.ledger import Ledger
+from tutor.teaching.grading.marking import LAST_ANSWER
+from tutor.teaching.grading.students import BELONGS_TO
+
+
+def _read(content: bytes, path: Path) -> list[dict[str, str]]:
+    for separator in ",;\t":
+        sheet = load_sheet(content, None, None, separator, None)
+        rows = [[sheet.text(cell).strip() for cell in row] for row in sheet.cells]
+        for top, headings in enumerate(rows):
+            if "student" in headings and "total" in headings:
+                names = [
+                    heading
+                    if heading and heading not in headings[:place]
+                    else f"column {place + 1}"
+                    for place, heading in enumerate(headings)
+                ]
+                used = [j for j, name in enumerate(headings) if any(row[j] for row in rows[top:])]
+                return [{names[j]: row[j] for j in used} for row in rows[top + 1 :] if any(row)]
+    raise InputError(
+        f"'{path}' has lost its headings 'student' and 'total'. Type them back, or move the file "
+        "out of the folder, and it is written anew."
+    )
+
+
+def _unchanged(text: str, ours: Value) -> bool:
+    """Saved in another encoding, a letter such as č may come back as another, or as ?."""
+    if as_mark(text) is not None:
+        return as_mark(text) == as_mark(ours)
+    return (
+        text.encode("ascii", "replace").split() == written(ours).encode("ascii", "replace").split()
+    )
+
+
+def _id_in(line: dict[str, str]) -> str:
+    """Excel turns a long ID into 7.1E+12."""
+    return "" if re.search(r"\dE\+\d", line["student"]) else as_id(line["student"].lstrip("'")[:80])
+
+
+def _as_we_wrote(line: dict[str, str], written_lines: list[Line]) -> Line:
+    """The line that this one was, by its student and its file, or by whichever is left."""
+    student = canonical(_id_in(line))
+    by_id = [
+        each
+        for each in written_lines
+        if student and canonical(written(each.get("student"))) == student
+    ]
+    file = line.get("file", "")
+    by_file = [
+        each for each in by_id or written_lines if file and _unchanged(file, each.get("file"))
+    ]
+    if not by_file and file:
+        by_file = [each for each in written_lines if file == each.get("file")]
+    exact = [each for each in by_file if each.get("file") == file]
+    return next(iter(exact or by_file or by_id), {})
+
+
+def _as_typed(heading: str, text: str) -> Value:
+    """In a column of her own, 1,5 and -2 are numbers, but 007 may be a code."""
+    number = as_mark(text)
+    return text if number is None or heading == COMMENT or re.match(r"0\d", text) else number
+
+
+class Edits:
+    """Reads grades.csv against the lines that the ledger says were written. `count` is in cells."""
+
+    def __init__(self, ledger: Ledger, workbook_headings: Collection[str]) -> None:
+        self._ledger, self._history, self._taken = ledger, ledger.grades_csv, workbook_headings
+        self._lines_of = cache(self._lines_in)
+        self.count = 0
+
+    def _lines_in(self, run: int) -> list[Line]:
+        lines = (self._history.shown_in(key, run) for key in self._history.shown)
+        return [line for line in lines if line.get(FILE_NUMBER) is not None]
+
+    def move(self, content: bytes, path: Path) -> None:
+        # Format 1 has no column of runs; its lines are in the ledger as those of run 0.
+        usual = 0 if self._lines_of(0) else self._ledger.run
+        for place, line in enumerate(_read(content, path), 2):
+            self._move_line(line, place, int(line[RUN]) if line.get(RUN, "").isdecimal() else usual)
+
+    def _is_news(self, source: str, heading: str, text: str) -> bool:
+        """While the file is open in Excel it cannot be replaced, so an edit is met again."""
+        if self._history.of(source, heading)[-1].value == text:
+            return False
+        self._history.add(source, heading, Entry(text, run=self._ledger.run))
+        return True
+
+    def _move_line(self, line: dict[str, str], place: int, run: int) -> None:
+        ours, student = _as_we_wrote(line, self._lines_of(run)), canonical(_id_in(line))
+        known = ours or next(iter(self._lines_of(run)), {})
+        file, key = int(ours.get(FILE_NUMBER) or 0), written(ours.get(STUDENT_KEY))
+        if file and student and not _unchanged(student, canonical(written(ours.get("student")))):
+            key, line = student, line | {BELONGS_TO: _id_in(line)}
+        elif not file:
+            key = key or student or f"row-{place}"
+        for heading, text in line.items():
+            # Format 1 wrote these afresh each time, and did not record them.
+            if heading in NOT_EDITS or (run == 0 and heading in ("flags", "to mark", "out of")):
+                continue
+            is_new_column = heading not in known and heading != BELONGS_TO
+            target = own_heading(heading, self._taken) if is_new_column else heading
+            if is_new_column and self._is_news(f"header {run}", heading, heading):
+                self._ledger.marks_sheet.add(HEADER, target, Entry(target, run=self._ledger.run))
+            is_edit = text and not _unchanged(text, ours.get(heading))
+            if not (is_edit and self._is_news(f"{key} {file} {run}", heading, text)):
+                continue
+            self.count += 1
+            if heading == BELONGS_TO or not key:
+                self._enter(
+                    self._ledger.files_sheet, str(file), heading, text, heading == BELONGS_TO
+                )
+            else:
+                # Format 1 had a line for each file. Two with one ID may be two people's.
+                is_shared = sum(each.get(STUDENT_KEY) == key for each in self._lines_of(run)) > 1
+                has_cell = (is_new_column or heading not in OUR_HEADINGS) and not (
+                    is_shared and heading == COMMENT
+                )
+                marked = file if ours.get(LAST_ANSWER) else 0
+                self._enter(self._ledger.marks_sheet, key, target, text, has_cell, marked)
+
+    def _enter(
+        self, sheet: History, key: str, heading: str, text: str, has_cell: bool, file: int = 0
+    ) -> None:
+        """Into its own cell, unless that would replace what she typed in the workbook."""
+        latest, run = sheet.of(key, heading)[-1], self._ledger.run
+        if has_cell and _unchanged(text, latest.value):
+            return
+        if has_cell and (latest.is_blank or (latest.copy == ELSEWHERE and latest.file == file)):
+            sheet.add(key, heading, Entry(_as_typed(heading, text), run=run, file=file))
+        else:
+            sheet.set_aside(key, f"{heading} in {GRADES}: {text}", run)

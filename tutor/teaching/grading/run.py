@@ -1,0 +1,154 @@
+"""One run of `tutor grade`: add to what the folder remembers, and write everything from that."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from tutor._common.errors import InputError, listing
+from tutor._common.notation import counted, number
+from tutor._common.progress import progress
+from tutor.exercises.assignment import Assignment
+from tutor.exercises.course import HOMEWORK
+from tutor.exercises.lookup import find_assignment
+from tutor.exercises.student_id import canonical
+from tutor.io.reading import check_decimal
+from tutor.teaching.grading import folder, pages, upgrade, upload
+from tutor.teaching.grading.class_list import ClassList, check_is_this_class, read_rows, understand
+from tutor.teaching.grading.csv_edits import Edits
+from tutor.teaching.grading.gradebook import Gradebook
+from tutor.teaching.grading.grades_csv import GRADES, grades_table
+from tutor.teaching.grading.ledger import Ledger
+from tutor.teaching.grading.marking import commonest_assignment, mark, typed_id
+from tutor.teaching.grading.platforms import CANVAS, PLATFORMS
+from tutor.teaching.grading.students import Students
+from tutor.teaching.grading.submissions import Submission, read_submissions
+from tutor.teaching.grading.workbook import MARKS, MarksWorkbook
+
+
+class Graded(NamedTuple):
+    """The class after a run, and what the lecturer should know about the run itself."""
+
+    book: Gradebook
+    notices: list[str]
+
+
+def _assignment(
+    given: object, ledger: Ledger | None, files: list[Submission], out: Path
+) -> Assignment:
+    """A name in a submission never causes a file to be run."""
+    if given is not None:
+        assignment = find_assignment(given)
+    elif (name := ledger.assignment if ledger else commonest_assignment(files)) in HOMEWORK:
+        assignment = HOMEWORK[name]
+    else:
+        raise InputError(
+            f"This is {name!r}, which is not one of the course's weeks; "
+            "give its .py file with --assignment."
+        )
+    for_others = [
+        each
+        for each in files
+        if each.records and all(r.assignment != assignment.name for r in each.records)
+    ]
+    if ledger and (ledger.assignment != assignment.name or len(for_others) == len(files) > 1):
+        raise InputError(f"'{out}' holds the grades for {ledger.assignment}; choose another --out.")
+    return assignment
+
+
+def _class_lists(ledger: Ledger, path: Path | None) -> list[ClassList]:
+    """Every list that was ever given, the newest last."""
+    ids = {canonical(typed_id(file, ledger.assignment)) for file in ledger.files} - {""}
+    if path:
+        rows = read_rows(path)
+        senders = {each.sender(file.name) for each in PLATFORMS for file in ledger.files} - {""}
+        check_is_this_class(understand(rows, ids), path, ids | senders)
+        ledger.class_lists = [*(other for other in ledger.class_lists if other != rows), rows]
+    return [understand(rows, ids) for rows in ledger.class_lists]
+
+
+def _for_platform(
+    listed: ClassList, book: Gradebook, ledger: Ledger, assignment: Assignment, is_fresh: bool
+) -> tuple[bytes, str]:
+    column = None
+    if listed.platform is CANVAS:
+        column = upload.canvas_column(listed.rows[0], assignment, ledger.canvas_column)
+    sheet, most = upload.filled_sheet(listed, book, ledger.marks_sheet, column, is_fresh)
+    senders = {person.sender for person in listed.people.values()}
+    ready = sum(row.final is not None and row.student.sender in senders for row in book.rows)
+    notice = f"{folder.UPLOAD}/{GRADES} has {counted(ready, 'grade')}, out of {number(most)}."
+    return sheet, notice
+
+
+def grade(
+    source: Path | None,
+    out: Path,
+    assignment: object = None,
+    class_list: Path | None = None,
+    decimal: str = ".",
+    column: str = "",
+) -> Graded:
+    """Add the folder, zip or notebook `source` to the class in `out`, as `tutor grade` does."""
+    check_decimal(decimal)
+    remembered = folder.open_ledger(out)
+    if source is None and remembered is None:
+        raise InputError(f"Nothing has been graded into '{out}' yet; give the submissions.")
+    submissions = read_submissions(source, out) if source else []
+    chosen = _assignment(assignment, remembered, submissions, out)
+    ledger, questions = remembered or Ledger(chosen.name), chosen.questions()
+    before, notices = ledger.contents(), []
+
+    workbook = MarksWorkbook(out / MARKS, ledger, questions)
+    ledger.run = max(ledger.run, workbook.copy) + 1
+    if behind := workbook.read():
+        notices.append(
+            f"{MARKS} was an older copy. Put back from the newer one: {listing(behind)}."
+        )
+    old_grades = folder.content_of(out / GRADES)
+    edits = Edits(ledger, workbook.marks.columns)
+    if old_grades:
+        edits.move(old_grades, out / GRADES)
+    if edits.count:
+        notices.append(f"Moved from {GRADES} to {MARKS}: {counted(edits.count, 'cell')}.")
+    upgrade.rejoin(ledger, submissions, chosen)
+    ledger.add(submissions)
+    ledger.canvas_column = column or ledger.canvas_column
+    lists = _class_lists(ledger, class_list)
+
+    batch = [mark(file, chosen) for file in progress(ledger.files, "Grading")]
+    book = Gradebook(Students(ledger, lists, batch), batch, questions, ledger.marks_sheet)
+    workbook.flag_typed_over(book)
+    workbook.show(book)
+    new_grades = grades_table(book, ledger, decimal)
+    rows = [row for row in book.rows if pages.has_page(row)]
+    feedback = {
+        row.student.key: pages.feedback_page(chosen, book, row)
+        for row in progress(rows, "Feedback")
+    }
+    outputs = {pages.page_name(row): feedback[row.student.key] for row in rows}
+    listed = next((each for each in reversed(lists) if each.platform), None)
+    if listed and listed.platform:
+        sheet, notice = _for_platform(
+            listed, book, ledger, chosen, bool(class_list) and listed is lists[-1]
+        )
+        outputs[f"{folder.UPLOAD}/{GRADES}"] = sheet
+        outputs[f"{folder.UPLOAD}/feedback.zip"] = upload.feedback_zip(
+            book, feedback, listed.platform
+        )
+        notices.append(notice)
+
+    # The ledger goes first: after it, an interrupted run leaves only copies that are out of date.
+    if ledger.contents() == before and ledger.run > 1:
+        ledger.run -= 1
+    out.mkdir(parents=True, exist_ok=True)
+    ledger.save(out)
+    folder.put_away_format_1(out)
+    if renewed := workbook.renewed():
+        notices += folder.replace_hers(out / MARKS, workbook.content, renewed, back_up=True)
+    notices += folder.replace_hers(out / GRADES, old_grades, new_grades, back_up=edits.count > 0)
+    for page in out.glob(f"{pages.FEEDBACK}/student-*.html"):
+        if page.relative_to(out).as_posix() not in outputs:
+            page.unlink()
+    for name, content in (
+        outputs | {pages.REPORT: pages.report_page(chosen, book, notices)}
+    ).items():
+        folder.write(out / name, content)
+    return Graded(book, notices)

@@ -1,0 +1,202 @@
+"""A worksheet that we share with the lecturer: some columns are ours, and all the rest is hers."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.formula.translate import Translator
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from tutor._common.errors import InputError
+from tutor.exercises.student_id import as_id, canonical
+from tutor.teaching.grading.cells import HEADER, Entry, History, Value, written
+
+# Emptying this cell of ours is how she says that she has looked again.
+FLAGS = "flags"
+_TOP, _LAST_ROW = Alignment(vertical="top", wrap_text=True), 10_000
+_HERS, _OURS = PatternFill("solid", "FFE699"), PatternFill("solid", "E7E6E6")
+
+
+class Column(NamedTuple):
+    """Selecting a cell shows `prompt`. A column of marks has a `most`."""
+
+    is_hers: bool
+    width: float = 24
+    prompt: str = ""
+    most: int | None = None
+    font: Font = Font()
+
+
+def _storable(value: Value) -> Value:
+    """Without the characters that a workbook cannot hold."""
+    if not isinstance(value, str):
+        return value
+    return ILLEGAL_CHARACTERS_RE.sub("", value).replace("\ufffe", "").replace("\uffff", "") or None
+
+
+def put_text(cell: Any, value: Value) -> None:
+    """Text stays text, though it begin with an equals sign."""
+    cell.value = _storable(value)
+    if isinstance(cell.value, str):
+        cell.data_type, cell.quotePrefix = "s", cell.value.startswith(("=", "+", "-", "@"))
+
+
+def header_row(cells: Any, key: str) -> int | None:
+    """The row with the heading `key`; she may have put a title above it."""
+    for row in cells.iter_rows(max_row=min(cells.max_row, 10)):
+        if any(str(cell.value).strip().casefold() == key for cell in row):
+            return int(row[0].row)
+    return None
+
+
+class SharedSheet:
+    """Rows are found by their first column and columns by their headings, so both may be moved.
+
+    `cells` is the worksheet, and `results` the same with each formula's last result.
+    """
+
+    def __init__(
+        self, cells: Any, results: Any, columns: Mapping[str, Column], history: History
+    ) -> None:
+        self.cells, self._results, self.columns, self.history = cells, results, columns, history
+        self._key = next(iter(columns))
+        self._top = header_row(cells, self._key) or 1
+        self.changed, self.places = False, dict[str, int]()
+        used = [(c.row, c.column) for row in cells.iter_rows() for c in row if c.value is not None]
+        self._bottom = max((row for row, _ in used), default=1)
+        self._right = max((column for _, column in used), default=0)
+        spelled = {heading.casefold(): heading for heading in columns}
+        for place in range(1, self._right + 1):
+            heading = written(self._entry(self._top, place).value).strip()
+            heading = spelled.get(heading.casefold(), heading)
+            if heading in self.places and heading in columns:
+                raise InputError(
+                    f"The sheet '{cells.title}' has two columns '{heading}'; rename one."
+                )
+            if heading:
+                self.places.setdefault(heading, place)
+        self.rows = {HEADER: self._top}
+        for row in range(self._top + 1, self._bottom + 1):
+            key = canonical(as_id(written(self._entry(row, self.places[self._key]).value)[:80]))
+            if key and self.rows.setdefault(key, row) != row:
+                raise InputError(
+                    f"Rows {self.rows[key]} and {row} of the sheet '{cells.title}' are both for "
+                    f"{key}. Gather your entries in one of them, and delete the other."
+                )
+
+    def _entry(self, row: int, place: int) -> Entry:
+        cell = self.cells.cell(row, place)
+        formula = str(getattr(cell.value, "text", cell.value)) if cell.data_type == "f" else ""
+        value = self._results().cell(row, place).value if formula else cell.value
+        if value is not None and type(value) not in (int, float):
+            value = str(value)
+        return Entry(value, formula, cell.coordinate if formula else "")
+
+    def found(self, key: str, heading: str) -> Entry:
+        return (
+            self._entry(self.rows[key], self.places[heading]) if heading in self.places else Entry()
+        )
+
+    def _her_headings(self, key: str) -> Iterator[str]:
+        """A column of her own that is gone was deleted; one of ours will be put back."""
+        for heading in dict.fromkeys([*self.places, *self.history.typed(key)]):
+            column = self.columns.get(heading)
+            if column is None or (column.is_hers and key != HEADER and heading in self.places):
+                yield heading
+
+    def read(self, key: str, copy: int, run: int) -> list[str]:
+        """Take a row's entries into the history. Names the cells in which this copy is behind."""
+        history, behind, displaced = self.history, [], []
+        had_flags = history.shown_in(key, copy).get(FLAGS)
+        confirms = had_flags and FLAGS in self.places and self.found(key, FLAGS).is_blank
+        for heading in list(self._her_headings(key)):
+            found = self.found(key, heading)._replace(copy=copy, run=run)
+            if other := history.read(key, heading, found):
+                displaced.append(
+                    f"{heading} in another copy: {other.formula or written(other.value)}"
+                )
+            if confirms:
+                history.confirm(key, heading, found)
+            if not found.says_the_same(history.of(key, heading)[-1]):
+                behind.append(f"{heading} {key}".strip())
+        for note in displaced if key != HEADER else []:
+            history.set_aside(key, note, run)
+        return behind
+
+    def typed_over(self, key: str, spared: Collection[str]) -> list[str]:
+        """Our columns in which she has typed. Those cells are then left alone."""
+        ours = [
+            h
+            for h, column in list(self.columns.items())[1:]
+            if not column.is_hers and h not in spared
+        ]
+        found = ours if key in self.rows else []
+        return [h for h in found if not self.history.is_ours(key, h, self.found(key, h))]
+
+    def _cell(self, key: str, heading: str) -> Any:
+        self.changed = True
+        if heading not in self.places:
+            self._add_column(heading)
+        return self.cells.cell(self.rows[key], self.places[heading])
+
+    def _add_column(self, heading: str) -> None:
+        column = self.columns.get(heading, Column(is_hers=True))
+        self.places[heading] = self._right = self._right + 1
+        top, letter = self._cell(HEADER, heading), get_column_letter(self._right)
+        put_text(top, heading)
+        top.font, top.fill, top.alignment = (
+            Font(bold=True),
+            _HERS if column.is_hers else _OURS,
+            _TOP,
+        )
+        self.cells.column_dimensions[letter].width = column.width
+        if column.prompt:
+            rule = DataValidation(
+                prompt=column.prompt[:255], showInputMessage=True, allow_blank=True
+            )
+            if column.most is not None:
+                rule.type, rule.formula1, rule.formula2 = "decimal", "0", str(column.most)
+                rule.error, rule.showErrorMessage = f"Give a number from 0 to {column.most}.", True
+            rule.add(f"{letter}{self._top + 1}:{letter}{_LAST_ROW}")
+            self.cells.add_data_validation(rule)
+
+    def _add_row(self, key: str, label: Value) -> None:
+        self.rows[key] = self._bottom = self._bottom + 1
+        for heading, column in self.columns.items():
+            cell = self._cell(key, heading)
+            cell.alignment, cell.font = _TOP, column.font
+            if heading == self._key or (column.is_hers and column.most is None):
+                cell.number_format = "@"  # Else 007 becomes 7, and "- good" a formula.
+        put_text(self._cell(key, self._key), label)
+
+    def update(self, rows: Mapping[str, Mapping[str, Value]], run: int) -> None:
+        """Add the missing columns and rows, renew our cells, and put back what this copy lacks."""
+        rows = {
+            key: {h: _storable(value) for h, value in cells.items()} for key, cells in rows.items()
+        }
+        self.history.show(rows, run)
+        for heading in self.columns:
+            if heading not in self.places:
+                self._add_column(heading)
+        for key, ours in rows.items():
+            if key not in self.rows:
+                self._add_row(key, ours[self._key])
+        for key, row in self.rows.items():
+            for heading, column in list(self.columns.items())[1:] if key != HEADER else []:
+                found, value = self.found(key, heading), rows.get(key, {}).get(heading)
+                if column.is_hers or found.says_the_same(Entry(value)):
+                    continue
+                if self.history.is_ours(key, heading, found):
+                    put_text(self._cell(key, heading), value)
+                    self.cells.row_dimensions[row].height = None  # So that it fits the new text.
+            for heading, entries in self.history.entries.get(key, {}).items():
+                if not self.found(key, heading).says_the_same(entries[-1]):
+                    self._restore(self._cell(key, heading), entries[-1])
+
+    def _restore(self, cell: Any, entry: Entry) -> None:
+        if entry.formula:
+            cell.value = Translator(entry.formula, entry.address).translate_formula(cell.coordinate)
+        else:
+            put_text(cell, entry.value)
