@@ -1,23 +1,23 @@
 """Every lesson runs, says only what it computes, and keeps the course's form."""
 
+import ast
+import builtins
+import json
 import re
+import subprocess
+import sys
+from functools import cache
 from statistics import median
 
 import nbformat
 import pytest
 
-from tests.notebooks.claims import CLAIMS
+from tests.notebooks.prose import CLAIMS, add_claims, faults
 from tutor import exercises
 from tutor._common.paths import NOTEBOOKS
 from tutor.teaching.site.running import read_lesson, run_lesson
 
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
-# Names, dates and constants of definitions: numbers that are not results.
-NOT_RESULTS = re.compile(
-    r"^# .*|\]\(.*?\)|\*\*Next:.*|^- [KM]\. .*|`.*?`|\b(19|20)\d\d\b|about \d+ minutes|1\.4826"
-    r"|(lessons?|Figure|Table|Steps?) \d+( (to|and) \d+)?|\b[nb]\d+|1,000 starts|100 days",
-    re.MULTILINE | re.IGNORECASE,
-)
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -26,31 +26,79 @@ def cells_of(notebook, kind):
     return [cell for cell in notebook.cells if cell.cell_type == kind]
 
 
-def numerals(text):
-    return re.findall(r"(?<![\w.])\d+(?:\.\d+)?", text)
+def prose_of(path):
+    return "\n\n".join(cell.source for cell in cells_of(read_lesson(path), "markdown"))
 
 
-def printed(cell):
-    return [output.get("text") or output.data.get("text/plain", "") for output in cell.outputs]
+def claims_file(path):
+    return CLAIMS / f"{path.stem}.py"
+
+
+@cache
+def computed_claims(path):
+    notebook = read_lesson(path)
+    sections = add_claims(notebook, claims_file(path))
+    code = cells_of(run_lesson(notebook, path.name, path.parent), "code")
+    errors = [out.text for cell in code for out in cell.outputs if out.get("name") == "stderr"]
+    assert not errors, "\n".join(errors)
+    # A section may print other things before its claims.
+    reports = [cell.outputs[-1].text.splitlines()[-1] for cell in sections]
+    return [claim for report in reports for claim in json.loads(report)]
 
 
 @each_lesson
 def test_a_lesson_runs_and_its_prose_is_true(path):
-    notebook, claims = read_lesson(path), CLAIMS[path.name[:2]]
-    notebook.cells.append(nbformat.v4.new_code_cell(claims))
-    code = cells_of(run_lesson(notebook, path.name, path.parent), "code")[:-1]
-    assert not [out.text for cell in code for out in cell.outputs if out.get("name") == "stderr"]
+    found = faults(prose_of(path), computed_claims(path))
+    assert not found, "\n".join([f"See {claims_file(path)}:", *found])
 
-    taught = [cell for cell in code if "ex." not in cell.source]
-    shown = " ".join([claims, *(text for cell in taught for text in [cell.source, *printed(cell)])])
-    values = set(map(float, numerals(shown)))
-    prose = NOT_RESULTS.sub("", "\n".join(cell.source for cell in cells_of(notebook, "markdown")))
-    unfounded = {
-        numeral
-        for numeral in numerals(prose)
-        if float(numeral) not in {round(v, len(numeral.partition(".")[2])) for v in values}
-    }
-    assert not unfounded
+
+@pytest.mark.parametrize(
+    ("true", "false", "complaint"),
+    [
+        ("*by* 2, from 0.5 *to* 2.5", "*by* 5, from 4 *to* 0.5", "should say “raises VKO *by* 2,"),
+        ("2.5 against 2.67", "2.67 against 2.5", "narrowly: 2.5 against 2.67."),
+        ("2.5 against 2.67", "2.5 against 2.675", "narrowly: 2.5 against 2.67."),
+        ("offer six", "offer five", "offer 6"),
+        ("A with B, at", "B with C, at", "A with B, at"),
+        ("It does.", "It does. VKO is then 2.5.", "Add says('VKO is then {}."),
+    ],
+)
+def test_false_or_unfounded_prose_is_caught(true, false, complaint):
+    path = NOTEBOOKS / "03_wards_method.ipynb"
+    found = faults(prose_of(path).replace(true, false), computed_claims(path))
+    assert complaint in "\n".join(found)
+
+
+@each_lesson
+def test_no_claim_restates_a_literal(path):
+    for call in ast.walk(ast.parse(claims_file(path).read_text("utf-8"))):
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "says":
+            for value in call.args[1:]:
+                names = {node.id for node in ast.walk(value) if isinstance(node, ast.Name)}
+                assert names - set(dir(builtins)), f"Compute {ast.unparse(value)} from the lesson."
+
+
+@pytest.fixture(scope="module")
+def loaded_modules():
+    """What `import tutor` alone loads; `??` finds no other module."""
+    command = [sys.executable, "-c", "import sys, tutor; print(*sys.modules)"]
+    return subprocess.check_output(command, text=True).split()
+
+
+@each_lesson
+def test_a_lesson_ends_by_pointing_to_its_source(path, loaded_modules):
+    notebook = read_lesson(path)
+    pointer = notebook.cells[-2]
+    files = re.findall(r"`(tutor/[\w/]+)\.py`", pointer.source)
+    names = re.findall(r"`([\w.]+)\?\?`", pointer.source)
+    assert files, "The last cell but one must name a file of `tutor`, and how `??` opens it."
+    assert pointer.metadata.slideshow.slide_type == "skip"
+    code = "\n".join(cell.source for cell in cells_of(notebook, "code"))
+    for file, name in zip(files, names, strict=True):
+        module = file.replace("/", ".")
+        assert module in loaded_modules
+        assert name in (module, module.removeprefix("tutor."))
+        assert re.search(rf"import .*\b{name.partition('.')[0]}\b", code)
 
 
 @each_lesson

@@ -1,0 +1,61 @@
+from tutor.metrics.binary import SIMILARITIES
+from tutor.metrics.normalization import MAD_TO_SD, NORMALIZATIONS
+
+says("| median | {} × MAD", MAD_TO_SD)
+says("for values from {} to {}", by_hand["n4"].min(), by_hand["n4"].max())
+says("| `by_max` | {} | maximum", NORMALIZATIONS["n8"].center)
+dividing = [code for code, rule in NORMALIZATIONS.items() if rule.needs_ratio_scale]
+says("The codes {} to {} only divide", dividing[0], dividing[-1])
+says("{} farms have {} hectares", len(area), area)
+says("{}. The large farm inflates", by_hand.drop(columns="hectares")[:-1].std().idxmax())
+assert np.allclose(by_hand["n2"], tutor.normalize(area, "robust").iloc[:, 0])
+
+says("It is {} for the same partition", tutor.agreement(species, species))
+given("about 0 for chance agreement")
+says("It is {}. Only who is with whom", tutor.agreement([1, 1, 2, 2], ["b", "b", "a", "a"]))
+raw = tutor.agglomerate(tutor.distances(datasets.penguins()), "ward").cut(3)
+says("match the {} species?", species.nunique())
+says("Poorly, at {:.2f}:", tutor.agreement(raw, species))
+
+says("on {} desert plots", len(rodents))
+given("from 0 for equal catches to 1 for no species in common")
+given("one that both plots lack adds 0")
+fences = compare(rodents, "braycurtis", 3, datasets.classes("rodents"))
+says("The plots had {} treatments", len(fences))
+assert (fences > 0).sum(axis=1).tolist() == [1] * 5
+cluster_of = fences.idxmax(axis=1)
+assert cluster_of["control"] == cluster_of["spectabilis_excluded"]
+assert cluster_of.filter(like="kangaroo").nunique() == 1
+assert cluster_of.nunique() == 3
+assert len(rodents) == 24
+
+says("Writing the grades as {}, {}, {} claims", *grades.unique())
+says("{} for higher, {} for equal and {} for lower", *signs.loc[["A", "B", "D"], "B"])
+says("the top grade, {}, as {}.", grades.max(), recoded.max())
+euclidean = [tutor.distances(g).to_frame().loc["A", "D"] for g in (grades, recoded)]
+says("leaps from {} to {}.", *euclidean)
+says("GDM2 stays at {},", {before.loc["A", "D"], after.loc["A", "D"]})
+
+biopsies = datasets.biopsies()
+says("graded {} features of breast tissue", biopsies.shape[1])
+says("each from {} to {}.", set(biopsies.min()), set(biopsies.max()))
+strays = compare(biopsies, "gdm2", 2, datasets.classes("biopsies")).min(axis=1)
+says("Only {} benign samples and {} malignant", strays["benign"], strays["malignant"])
+
+diseases = compare(plants, "matching", 4, datasets.classes("soybeans")) > 0
+says("tell {} diseases apart", len(diseases))
+says("{}. Each disease gets a cluster", diseases.sum().sum() == len(diseases))
+assert diseases.sum().sum() == 4
+
+given("Each distance is 1 minus")
+given(r"\text{matching} = 1 -")
+given(r"\text{Jaccard} = 1 -")
+given("when a 1 says more than a 0")
+traits = pd.crosstab(zoo.loc["worm"], zoo.loc["clam"]).to_numpy()
+says("share {} trait, have {} each of their own", traits[1, 1], {traits[0, 1], traits[1, 0]})
+says("both lack {}, such as hair and fins", traits[0, 0])
+assert not zoo.loc[["worm", "clam"], ["hair", "fins"]].any(axis=None)
+assert traits.tolist() == [[12, 1], [1, 1]]
+says("they are close, at {:.2f}.", tutor.distances(zoo, "matching").to_frame()["worm"]["clam"])
+says("far apart, at {:.2f}.", tutor.distances(zoo, "jaccard").to_frame()["worm"]["clam"])
+says("There are {} such measures", len(SIMILARITIES))
