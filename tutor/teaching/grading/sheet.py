@@ -1,6 +1,7 @@
 """A worksheet that we share with the lecturer: some columns are ours, and all the rest is hers."""
 
 from collections.abc import Collection, Iterator, Mapping
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -16,7 +17,12 @@ from tutor.teaching.grading.cells import HEADER, Entry, History, Value, written
 # Emptying this cell of ours is how she says that she has looked again.
 FLAGS = "flags"
 _TOP, _LAST_ROW = Alignment(vertical="top", wrap_text=True), 10_000
+_TALLEST = 409
 _HERS, _OURS = PatternFill("solid", "FFE699"), PatternFill("solid", "E7E6E6")
+
+
+def font(name: str = "Calibri", size: int = 11, **style: Any) -> Font:
+    return Font(name=name, size=size, **style)
 
 
 class Column(NamedTuple):
@@ -26,7 +32,7 @@ class Column(NamedTuple):
     width: float = 24
     prompt: str = ""
     most: int | None = None
-    font: Font = Font()
+    font: Font = font()
 
 
 def _storable(value: Value) -> Value:
@@ -147,7 +153,7 @@ class SharedSheet:
         top, letter = self._cell(HEADER, heading), get_column_letter(self._right)
         put_text(top, heading)
         top.font, top.fill, top.alignment = (
-            Font(bold=True),
+            font(bold=True),
             _HERS if column.is_hers else _OURS,
             _TOP,
         )
@@ -190,10 +196,16 @@ class SharedSheet:
                     continue
                 if self.history.is_ours(key, heading, found):
                     put_text(self._cell(key, heading), value)
-                    self.cells.row_dimensions[row].height = None  # So that it fits the new text.
+                    self._make_room(row, written(value), column)
             for heading, entries in self.history.entries.get(key, {}).items():
                 if not self.found(key, heading).says_the_same(entries[-1]):
                     self._restore(self._cell(key, heading), entries[-1])
+
+    def _make_room(self, row: int, text: str, column: Column) -> None:
+        """Not every program fits a row to its wrapped text."""
+        lines = sum(len(wrap(line, int(column.width))) or 1 for line in text.split("\n"))
+        size = self.cells.row_dimensions[row]
+        size.height = min(_TALLEST, max(size.height or 0, 15 * lines + 3))
 
     def _restore(self, cell: Any, entry: Entry) -> None:
         if entry.formula:

@@ -9,7 +9,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 from openpyxl import Workbook, load_workbook
-from openpyxl.styles import Alignment, Font
+from openpyxl.styles import Alignment
 
 from tutor._common.errors import InputError
 from tutor._common.printout import Grid
@@ -18,11 +18,11 @@ from tutor.teaching.grading.cells import FILE_NUMBER, History, Value
 from tutor.teaching.grading.gradebook import COMMENT, Gradebook, Row
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import LAST_ANSWER, Marked
-from tutor.teaching.grading.sheet import FLAGS, Column, SharedSheet, header_row, put_text
+from tutor.teaching.grading.sheet import FLAGS, Column, SharedSheet, font, header_row, put_text
 from tutor.teaching.grading.students import BELONGS_TO, NOBODY
 
 MARKS = "marks.xlsx"
-_GREY, _RED = Font(color="777777"), Font(color="B03A00")
+_GREY, _RED = font(color="777777"), font(color="B03A00")
 _STAMP = re.compile(r"Keep this line: (\S+), grading run (\d+)")
 _FILE_COLUMNS = {
     "file number": Column(False, 9),
@@ -46,11 +46,11 @@ def mark_columns(questions: Mapping[int, Question]) -> dict[str, Column]:
     for number, question in questions.items():
         if not question.rubric:
             prompt = f"{question.title}: 0 to {question.points}. Type only to overrule."
-            computed[f"computed {number}"] = Column(False, 11, font=_GREY)
+            computed[f"computed {number}"] = Column(False, 12, font=_GREY)
             computed[f"Q{number}"] = Column(True, 5, prompt, question.points)
             continue
         if tables_in(question):
-            columns[f"table {number}"] = Column(False, 56, font=Font(name="Courier New", size=9))
+            columns[f"table {number}"] = Column(False, 52, font=font("Courier New", 9))
         prompt = "\n".join(["One point for each:", *question.rubric])
         columns[f"answer {number}"] = Column(False, 66)
         columns[f"Q{number}"] = Column(True, 6, prompt, question.points)
@@ -191,7 +191,8 @@ class MarksWorkbook:
         for place, (text, bold) in enumerate(lines, 1):
             cell = sheet.cell(place, 1)
             put_text(cell, text)
-            cell.font, cell.alignment = Font(bold=bold), Alignment(wrap_text=True, vertical="top")
+            cell.font, cell.alignment = font(bold=bold), Alignment(wrap_text=True, vertical="top")
+            sheet.row_dimensions[place].height = 15 * (1 + len(text) // 105) + 3
         sheet.column_dimensions["A"].width, sheet["A1"].font = 110, _GREY
         return sheet["A1"]
 
