@@ -4,7 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  # Binder reads a version only in this form.
+  - python=3.12
   - anywidget
   - ipywidgets
   - jupyterlab
@@ -15,4 +16,5 @@ dependencies:
   - pip
   # The course itself, and the smaller libraries that pyproject.toml lists.
   - pip:
+      - --only-binary=:all:
       - .
