@@ -9,6 +9,8 @@ from pathlib import Path
 from tutor._common.paths import NOTEBOOKS
 
 FIRST_LESSON = "00_start_here.ipynb"
+# Turns off news and the check for updates. Jupyter merges it with an administrator's settings.
+LAB_SETTINGS = Path(__file__).parent / "lab_settings"
 
 
 def copy_course(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -32,12 +34,14 @@ def open_lab(folder: Path, options: Sequence[str] = ()) -> int:
         *(sys.executable, "-m", "jupyterlab"),
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
         # A classroom may have no network, and the course needs none.
-        f"--LabApp.app_settings_dir={Path(__file__).parent / 'lab_settings'}",
         "--LabApp.extension_manager=readonly",
         *options,
     ]
-    # Another Python's kernel would not find this package.
-    environment = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
+    settings = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(LAB_SETTINGS)])
+    environment = os.environ | {
+        "JUPYTER_CONFIG_PATH": os.pathsep.join(settings),
+        "JUPYTER_PREFER_ENV_PATH": "1",  # Another Python's kernel would not find this package.
+    }
     with subprocess.Popen(command, cwd=folder, env=environment) as lab:
         while True:
             try:
