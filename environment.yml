@@ -16,5 +16,5 @@ dependencies:
   - pip
   # The course itself, and the smaller libraries that pyproject.toml lists.
   - pip:
-      - --only-binary=:all:
+      - "--only-binary=:all:"
       - .

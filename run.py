@@ -35,7 +35,7 @@ WHEELS_ONLY = "--only-binary=:all:"
 NOT_INSTALLED = """
 The set-up did not finish. The lines above give pip's reason.
 - If it could not connect, check your network and run the same command again.
-- If it found no matching version, a library is not ready-made for this Python.
+- If it found a conflict or no matching version, a library is not ready-made for this Python.
   Install a 64-bit Python 3.13 from python.org, and run the same command with that.
   A Mac with an Apple chip also needs macOS 12 or newer."""
 

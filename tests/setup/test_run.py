@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = ".venv/Scripts" if sys.platform == "win32" else ".venv/bin"
@@ -143,5 +144,7 @@ def test_an_old_python_is_asked_for_a_newer_one(project, monkeypatch):
         script["main"]([])
 
 
-def test_binder_can_read_the_version_of_python():
-    assert "\n  - python=3." in (ROOT / "environment.yml").read_text("utf-8")
+def test_the_conda_environment_suits_binder_and_installs_wheels():
+    python, *_, rest = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"]
+    assert python.startswith("python=3.")
+    assert rest == {"pip": ["--only-binary=:all:", "."]}
