@@ -31,8 +31,10 @@ def output_of(*command):
 def test_a_lesson_runs_on_the_lowest_versions(tmp_path):
     python = tmp_path / "venv" / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     output_of(*UV, "venv", "--python", sys.executable, tmp_path / "venv")
-    install = [*UV, "pip", "install", "--python", python, "--resolution=lowest-direct", WHEELS_ONLY]
-    output_of(*install, "--requirements=pyproject.toml", "--extra=site")
+    install = [*UV, "pip", "install", "--python", python]
+    lowest = ["--resolution=lowest-direct", WHEELS_ONLY]
+    output_of(*install, *lowest, "--requirements=pyproject.toml", "--extra=site")
+    output_of(*install, "--no-deps", "--editable=.")
 
     tutor = [python, "-m", "tutor"]
     assert "export" in output_of(*tutor, "--help")
