@@ -10,13 +10,16 @@ from types import ModuleType
 from tutor import datasets, indices
 from tutor._common.errors import InputError
 from tutor._common.notation import settings
+from tutor.cluster.agreement import agreement, match_labels
+from tutor.cluster.hierarchical import agglomerate
 from tutor.cluster.kmeans import kmeans
-from tutor.cluster.labels import agreement, match_labels, vko
+from tutor.cluster.labels import vko
 from tutor.cluster.optimum import optimal_partition
-from tutor.cluster.pam import Medoids, pam
+from tutor.cluster.pam import pam
 from tutor.cluster.relocation import relocate
+from tutor.cluster.results.medoids import Medoids
 from tutor.cluster.results.partition import Partition
-from tutor.cluster.results.tree import Tree, agglomerate
+from tutor.cluster.results.tree import Tree
 from tutor.cluster.starts import initial_centers
 from tutor.io.reading import read_table
 from tutor.io.writing import write_table

@@ -4,7 +4,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from tutor.teaching.grading.batch import grade
+from tutor.teaching.grading.run import grade
 
 # Worked out for the ID 71230045. Question 4 divides by n, and question 5 stays blank.
 ANSWERS = {

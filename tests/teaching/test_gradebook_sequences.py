@@ -67,7 +67,7 @@ class Marking(RuleBasedStateMachine):
 
     @rule(student=students, heading=headings, clear=st.booleans())
     def type_in_a_fresh_window(self, student, heading, clear):
-        if clear and self.is_unread:
+        if clear and self.is_unread:  # She can only empty a cell that she sees.
             self.grade_all()
         self.windows.append(self.desk.open())
         self.type(self.windows[-1], student, heading, clear)
@@ -79,6 +79,7 @@ class Marking(RuleBasedStateMachine):
     @rule(which=st.integers(0, 9))
     def save_an_old_window(self, which):
         self.old_window(which).save()
+        self.is_unread = True
 
     def old_window(self, which):
         # What is overwritten before any run has read it is beyond anyone's help.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 MAX_UNITS_FOR_DISTANCES = 20_000
+MAX_UNITS_FOR_WARD = 100_000
 MAX_UNITS_FOR_OPTIMUM = 40
 MAX_PARTIAL_PARTITIONS = 20_000_000
 MAX_STARTS = 100_000
@@ -33,5 +34,6 @@ def check_matrix_fits(n: int) -> None:
         raise InputError(
             f"A distance matrix of {n:,} units would need {8 * n * n / 1e9:,.1f} GB of memory, and "
             f"the limit is {MAX_UNITS_FOR_DISTANCES:,} units. Use k-means, which needs no matrix: "
-            "tutor.kmeans(table, k). Or take a sample: table.sample(5000)."
+            f"tutor.kmeans(table, k). Nor does Ward's method, up to {MAX_UNITS_FOR_WARD:,} units. "
+            "Or take a sample: table.sample(5000)."
         )

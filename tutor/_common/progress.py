@@ -16,15 +16,21 @@ def progress(items: Iterable[T], what: str) -> Iterable[T]:
     """Show a progress bar once the work has lasted a second."""
     # A notebook paints stderr red, which a student reads as an error.
     stream = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
-    return tqdm(items, desc=what, delay=1, leave=False, file=stream)
+    return tqdm(items, desc=what, delay=1, leave=False, file=stream, mininterval=0.3)
 
 
 def in_threads(work: Callable[[T], V], tasks: Sequence[T], what: str) -> list[V]:
     """Share tasks that wait on NumPy or another process among the cores, showing progress."""
-    if len(tasks) == 1:
-        return [work(tasks[0])]
+    if len(tasks) <= 1:
+        return list(map(work, tasks))
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         try:
             return [done.result() for done in progress([pool.submit(work, t) for t in tasks], what)]
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """Work on `count` things, cut into parts of at most `size` but at least one."""
+    step = max(1, size)
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]

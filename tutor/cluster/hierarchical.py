@@ -1,107 +1,122 @@
-"""The agglomerative loop: find the closest pair, merge it, update one row, repeat.
+"""Hierarchical clustering on a distance matrix, as in lesson 02."""
 
-It runs on a stack of distance matrices at once, so that a search over hundreds of procedures
-pays for the loop only once. A single tree is a stack of one.
-"""
-
-from collections.abc import Sequence
-from typing import NamedTuple
-
-import numpy as np
-
+from tutor._common import checks
+from tutor._common.errors import InputError
 from tutor._common.progress import progress
-from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
-from tutor.cluster.linkages import LINKAGES
+from tutor.cluster.kernels.matrices import Matrices
+from tutor.cluster.kernels.merges import Merges
+from tutor.cluster.linkages import LINKAGES, Linkage, linkages_for
+from tutor.cluster.results.tree import Tree
+from tutor.cluster.ward import matrix_of_increases, ward_merges
+from tutor.metrics.catalogue import METRICS
+from tutor.metrics.distances import Distances, as_distances
 
 
-class Merges(NamedTuple):
-    """For each matrix and merge: the first unit of either cluster, and their distance."""
+def merge_all(clusters: Matrices, linkage: Linkage, until: int = 1) -> None:
+    """Merge the two closest clusters, again and again, until one is left.
 
-    first: Ints
-    second: Ints
-    distance: Floats
+    At first every unit is a cluster, with a row and a column of the matrix.
+    """
+    for _ in progress(range(len(clusters) - until), "Merging"):
+        # The smallest entry of the matrix names the pair, a and b. It is the level of the merge.
+        a, b = clusters.closest_pair()
+        level = clusters.entry(a, b)
 
+        # How far is the new cluster from each other cluster? The linkage says, from the two old
+        # rows: single takes the smaller number, complete the larger. linkages.py has all seven.
+        new_row = linkage.update(
+            clusters.row(a),
+            clusters.row(b),
+            level,
+            clusters.size(a),
+            clusters.size(b),
+            clusters.sizes,
+        )
 
-class Agglomeration:
-    """The state between merges. It overwrites the matrices that it is given."""
-
-    def __init__(self, matrices: Floats, linkage: str) -> None:
-        count, n, _ = matrices.shape
-        self.linkage, self.d, self.clusters = linkage, matrices, n
-        self.each = np.arange(count)
-        self.d[:, np.arange(n), np.arange(n)] = np.inf
-        self.first_unit = np.tile(np.arange(n), (count, 1))
-        self.sizes = np.ones((count, n))
-        # Infinite for a cluster that has been absorbed, so that adding it to a row hides it.
-        self.gone = np.zeros((count, n))
-        # A lower bound on each row's minimum. Only the row with the lowest is read again.
-        self.nearest = self.d.min(axis=2)
-
-    def merge_closest(self) -> Merges:
-        """Merge the closest pair; of tied pairs, the first in reading order."""
-        each, d, sizes = self.each, self.d, self.sizes
-        a, b, ac = self._closest_pair()
-        bc, ab = d[each, b], ac[each, b]
-        na, nb = sizes[each, a], sizes[each, b]
-
-        row = LINKAGES[self.linkage].update(ac, bc, ab[:, None], na[:, None], nb[:, None], sizes)
-        self.gone[each, b] = np.inf
-        row += self.gone
-        row[each, a] = np.inf
-        d[each, a] = d[each, :, a] = row
-        sizes[each, a] = na + nb
-        np.minimum(self.nearest, row, out=self.nearest)
-        self.nearest[each, a], self.nearest[each, b] = row.min(axis=1), np.inf
-
-        merged = Merges(self.first_unit[each, a], self.first_unit[each, b], ab)
-        self.clusters -= 1
-        if 16 <= self.clusters <= 0.6 * d.shape[1]:
-            self.drop_absorbed()
-        return merged
-
-    def _closest_pair(self) -> tuple[Ints, Ints, Floats]:
-        """In each matrix, the places a and b of the closest pair, and the row of a."""
-        while True:
-            bound = tie_bound(self.nearest.min(axis=1, keepdims=True))
-            a = (self.nearest <= bound).argmax(axis=1)
-            ac = self.d[self.each, a]
-            ac += self.gone
-            self.nearest[self.each, a] = lowest = ac.min(axis=1)
-            if (lowest <= bound[:, 0]).all():
-                return a, (ac <= bound).argmax(axis=1), ac
-
-    def drop_absorbed(self) -> None:
-        """Shrink the matrices to the remaining clusters, within the memory they already have."""
-        alive, k = self.gone == 0, self.clusters
-        smaller = self.d.reshape(-1)[: len(alive) * k * k].reshape(-1, k, k)
-        for old, new, keep in zip(self.d, smaller, map(np.flatnonzero, alive), strict=True):
-            for start in range(0, k, 64):
-                new[start : start + 64] = old[keep[start : start + 64]].take(keep, axis=1)
-        self.d = smaller
-        self.first_unit = self.first_unit[alive].reshape(-1, k)
-        self.sizes = self.sizes[alive].reshape(-1, k)
-        self.gone = self.gone[alive].reshape(-1, k)
-        self.nearest = self.nearest[alive].reshape(-1, k)
+        # The new row replaces the two old ones, so the matrix is one smaller.
+        clusters.merge(a, b, new_row)
 
 
-def merge_all(matrices: Floats, linkage: str) -> Merges:
-    """Merge until one cluster is left in each matrix."""
-    state = Agglomeration(matrices, linkage)
-    merges = [state.merge_closest() for _ in progress(range(state.clusters - 1), "Merging")]
-    first, second, distance = (np.array(column).T for column in zip(*merges, strict=True))
-    return Merges(first, second, distance)
+def agglomerate(d: Distances, linkage: str = "ward") -> Tree:
+    """Build a hierarchy by merging the two closest clusters until one is left.
+
+    Of equally close pairs, the first in reading order of the current matrix merges.
+
+    Parameters
+    ----------
+    d
+        The result of `distances` or `Distances.from_matrix`.
+    linkage
+        "single", "complete", "average", "mcquitty", "ward", "centroid" or "median".
+
+    References
+    ----------
+    G. N. Lance and W. T. Williams (1967), The Computer Journal 9, 373–380.
+
+    Examples
+    --------
+    >>> from tutor import datasets, distances
+    >>> agglomerate(distances(datasets.abcd(), "sqeuclidean"), "single").steps[0].updates()
+    ['d([A,B],C) = min(5; 2) = 2', 'd([A,B],D) = min(17; 10) = 10']
+    """
+    d = as_distances(d, "tutor.agglomerate(d, linkage)")
+    name = as_linkage(linkage, d.metric)
+    if LINKAGES[name].sums_vko and d.table is not None:
+        merges = ward_merges(d.values)
+    else:
+        merges = merges_of(d.fresh_matrix()[None], name, d.metric)
+    return Tree(d, name, merges, Replay(d, name))
 
 
-def cut_all(merges: Merges, ks: Sequence[int]) -> Ints:
-    """Cluster codes, shaped matrices × ks × units: the state after the first n − k merges."""
-    count, n = len(merges.first), merges.first.shape[1] + 1
-    each, units = np.arange(count)[:, None], np.arange(n)
-    joins, when = np.zeros((count, n), dtype=np.intp), np.full((count, n), n)
-    joins[each, merges.second], when[each, merges.second] = merges.first, units[:-1]
-    absorbed = when[:, None] < n - np.array(ks)[:, None]
-    # Follow each unit to the first unit of its cluster, doubling the stride every time.
-    head = np.where(absorbed, joins[:, None], units)
-    while not np.array_equal(head, further := np.take_along_axis(head, head, axis=2)):
-        head = further
-    return np.take_along_axis(np.cumsum(~absorbed, axis=2) - 1, head, axis=2)
+def as_linkage(linkage: object, metric: str | None) -> str:
+    """A linkage's name, if it makes sense on this distance."""
+    name, fitting = checks.as_choice(linkage, LINKAGES, "linkage"), linkages_for(metric)
+    if name not in fitting:
+        raise InputError(
+            f"{LINKAGES[name].title} reasons about cluster centres, so it needs Euclidean or "
+            f"squared Euclidean distances, and these are {metric or 'of an unstated metric'}. "
+            f"Use one of {', '.join(fitting)}. To treat them as squared Euclidean on purpose: "
+            'tutor.Distances.from_matrix(d.to_frame(), metric="sqeuclidean").'
+        )
+    return name
+
+
+def _prepared(stack: Floats, linkage: str, metric: str | None) -> Matrices:
+    if LINKAGES[linkage].geometric and metric is not None and METRICS[metric].is_root:
+        stack *= stack
+    if LINKAGES[linkage].sums_vko:
+        stack /= 2  # Merging two single units raises VKO by half their squared distance.
+    return Matrices(stack)
+
+
+def merges_of(stack: Floats, linkage: str, metric: str | None) -> Merges:
+    """The merges for each matrix of a stack, which is overwritten."""
+    clusters = _prepared(stack, linkage, metric)
+    merge_all(clusters, LINKAGES[linkage])
+    return clusters.merges()
+
+
+# A matrix of this many clusters is cheap to build and to keep.
+_MOST_KEPT = 2000
+
+
+class Replay:
+    """Rebuilds the matrix that a step starts from. Steps read in order do not start over."""
+
+    def __init__(self, d: Distances, linkage: str) -> None:
+        self._d, self._linkage = d, linkage
+        self._kept: Matrices | None = None
+
+    def __call__(self, codes: Ints) -> Floats:
+        """The matrix of the clusters in `codes`, with an infinite diagonal."""
+        d, linkage, k = self._d, LINKAGES[self._linkage], int(codes.max()) + 1
+        if linkage.sums_vko and d.table is not None and len(d) > _MOST_KEPT:
+            return matrix_of_increases(d.values, codes)
+        clusters = self._kept
+        if clusters is None or len(clusters) < k:
+            clusters = _prepared(d.fresh_matrix()[None], self._linkage, d.metric)
+        merge_all(clusters, linkage, until=k)
+        self._kept = clusters if k <= _MOST_KEPT else None
+        matrix: Floats = clusters.remaining()[0]
+        return matrix.copy() if self._kept else matrix

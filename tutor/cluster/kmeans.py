@@ -1,5 +1,7 @@
-"""k-means, which Košmelj and Breskvar Žaucer call the leaders method."""
+"""k-means, as in lesson 04. Košmelj and Breskvar Žaucer call it the leaders method."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -7,45 +9,46 @@ import pandas as pd
 
 from tutor._common import checks
 from tutor._common.errors import MAX_STARTS, InputError
-from tutor._common.ties import first_smallest
-from tutor._common.types import Floats, TableLike
-from tutor.cluster.kernels import runs as lloyd
-from tutor.cluster.labels import cluster_means
+from tutor._common.progress import in_threads, slices
+from tutor._common.ties import first_smallest, tie_bound
+from tutor._common.types import Floats, Ints, TableLike
+from tutor.cluster.kernels.rows import most_clusters
+from tutor.cluster.kernels.runs import Runs
+from tutor.cluster.labels import mean_of, squared_deviations
 from tutor.cluster.results.leader_steps import Assign, LeaderStep, Move, Start
 from tutor.cluster.results.partition import Partition
 from tutor.cluster.results.steps import Steps
 from tutor.cluster.starts import (
     RANDOM_STARTS,
+    affordable_starts,
     clustersim_rows,
-    distinct_rows,
+    drawn_starts,
     given_centers,
-    random_rows,
-    spread_rows,
 )
 
-
-def affordable_starts(n: int, m: int, k: int) -> int:
-    """As many starts as take a few tenths of a second, between 10 and 1,000."""
-    return int(np.clip(5_000_000 // (n * m * k), 10, 1000))
+# Every round lowers VKO, so a run ends by itself. This guards against rounding errors.
+MOST_ROUNDS = 10_000
 
 
-def _replay(table: pd.DataFrame, centers: Floats) -> Steps[LeaderStep]:
-    """Run one start again, and this time keep what happens."""
-    before = np.full(len(table), -1)
-    steps: list[LeaderStep] = [Start(table, centers, before, before)]
-    x = table.to_numpy()
-    origin = np.median(x, axis=0)
-    for turn in lloyd.rounds((x - origin)[None], (centers - origin)[None], np.zeros(1, np.intp)):
-        codes = turn.codes[0].astype(np.intp)
-        steps.append(
-            Assign(table, centers, codes, before, np.flatnonzero(turn.nearest[0] != codes))
-        )
-        # Measured from one of its own units, a lone unit's leader lands exactly on it.
-        anchors = x[np.unique(codes, return_index=True)[1]]
-        centers, before = anchors + cluster_means(x - anchors[codes], codes), codes
-        if not turn.settled[0]:
-            steps.append(Move(table, centers, codes, codes))
-    return Steps.of(steps)
+def run_kmeans(runs: Runs, leaders: Floats) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Assign the units and move the leaders, until no unit changes cluster.
+
+    `runs` holds one run, or a thousand from different starts; each line acts on all of them.
+    """
+    for _ in range(MOST_ROUNDS):
+        # Assign: every unit joins its nearest leader.
+        nearest = runs.nearest(leaders)
+        changed = runs.assign(nearest)
+        yield nearest, runs.clusters  # For whoever writes down the steps.
+
+        # A run in which no unit changed cluster is over.
+        runs.stop(where=~changed)
+        if not changed.any():
+            return
+
+        # Move: every leader goes to the mean of its units.
+        leaders = runs.means()
+    runs.stop(where=changed[changed])
 
 
 def kmeans(
@@ -83,27 +86,76 @@ def kmeans(
     """
     numbers = checks.as_numbers(table)
     x, rng = numbers.to_numpy(), checks.as_generator(seed)
-    distinct = distinct_rows(x)
-    k = checks.as_k(k, len(distinct), "distinct units")
-    count = (
-        affordable_starts(*x.shape, k)
-        if starts is None
-        else checks.as_count(starts, "starts", most=MAX_STARTS)
-    )
-    kinds = [*RANDOM_STARTS, "clustersim"]
-    kind = checks.as_choice(start, kinds, "start") if isinstance(start, str) else "given"
-    if kind not in RANDOM_STARTS and starts not in (None, 1):
-        raise InputError(f"This start gives the same run each time; leave out starts={starts}.")
-    if kind == "random":
-        centers = x[random_rows(distinct, k, count, rng)]
-    elif kind == "k-means++":
-        centers = x[spread_rows(x, k, count, rng)]
-    elif kind == "clustersim":
-        centers = x[clustersim_rows(x, k)][None]
+    k = checks.as_k(k, most_clusters(x), "distinct units")
+    count = affordable_starts(*x.shape, k) if starts is None else starts
+    count = checks.as_count(count, "starts", most=MAX_STARTS)
+    if isinstance(start, str):
+        start = checks.as_choice(start, [*RANDOM_STARTS, "clustersim"], "start")
+    lots: Iterable[Floats]
+    if isinstance(start, str) and start in RANDOM_STARTS:
+        lots = drawn_starts(x[None], k, count, rng, RANDOM_STARTS[start])
+    elif starts in (None, 1):
+        leaders = (
+            x[clustersim_rows(x, k)] if isinstance(start, str) else given_centers(numbers, k, start)
+        )
+        lots = [leaders[None, None]]
     else:
-        centers = given_centers(numbers, k, start)[None]
+        raise InputError(f"This start gives the same run each time; leave out starts={starts}.")
+    (codes,), (leaders,), (vkos,) = best_of_starts(x[None], lots)
+    return Partition("k-means", numbers, codes, partial(_steps, numbers, leaders), vkos)
 
-    (codes,), (vkos,) = lloyd.converge(x[None], centers[None])
-    best = first_smallest(vkos)
-    replay = partial(_replay, numbers, centers[best].copy())
-    return Partition("k-means", numbers, codes[best].astype(np.intp), replay, vkos)
+
+def best_of_starts(tables: Floats, lots: Iterable[Floats]) -> tuple[Ints, Floats, Floats]:
+    """For each table: the best run's clusters, the leaders that it began with, and every VKO.
+
+    Each lot of starts is shaped tables × starts × k × variables. Only the best so far is kept.
+    """
+    origin, each = np.median(tables, axis=1, keepdims=True), np.arange(len(tables))
+    centred, vkos = tables - origin, []
+    best: list[np.ndarray] = []
+    for starts in lots:
+        codes, vko = _run_all(centred, starts - origin[:, None])
+        vkos.append(vko)
+        winner = each, first_smallest(vko)
+        found: list[np.ndarray] = [vko[winner], codes[winner].astype(np.intp), starts[winner]]
+        best = best or found
+        better = tie_bound(found[0]) < best[0]
+        for kept, new in zip(best, found, strict=True):
+            kept[better] = new[better]
+    return best[1], best[2], np.hstack(vkos)
+
+
+def _run_all(tables: Floats, starts: Floats) -> tuple[np.ndarray, Floats]:
+    """Every run's clusters and VKO, in batches that fit the processor's cache."""
+    (count, each, k, m), n = starts.shape, tables.shape[1]
+    leaders, table_of_run = starts.reshape(-1, k, m), np.arange(count).repeat(each)
+
+    def run(batch: slice) -> tuple[np.ndarray, Floats]:
+        own = table_of_run[batch]
+        runs = Runs(tables[own[0] : own[-1] + 1], own - own[0], k)
+        deque(run_kmeans(runs, leaders[batch]), maxlen=0)
+        return runs.final_clusters, runs.final_between
+
+    batches = in_threads(run, slices(len(leaders), 2**20 // (n * max(k, m))), "Running k-means")
+    codes, between = map(np.concatenate, zip(*batches, strict=True))
+    totals = np.einsum("tnm,tnm->t", tables, tables)[table_of_run]
+    vko = totals - between
+    # A small difference of large sums has lost digits, so it is taken from the definition.
+    for i in np.flatnonzero(vko < 1e-3 * totals):
+        vko[i] = squared_deviations(tables[table_of_run[i]], codes[i]).sum()
+    return codes.reshape(count, each, n), vko.reshape(count, each)
+
+
+def _steps(table: pd.DataFrame, leaders: Floats) -> Steps[LeaderStep]:
+    """Run one start again, and this time write down what happens."""
+    x, k, before = table.to_numpy(), len(leaders), np.full(len(table), -1)
+    steps: list[LeaderStep] = [Start(table, leaders, before, before)]
+    origin = np.median(x, axis=0)
+    run = Runs((x - origin)[None], np.zeros(1, np.intp), k)
+    for (nearest,), (clusters,) in run_kmeans(run, (leaders - origin)[None]):
+        codes = clusters.astype(np.intp)
+        steps.append(Assign(table, leaders, codes, before, np.flatnonzero(nearest != codes)))
+        if (codes != before).any():
+            leaders, before = np.array([mean_of(x[codes == code]) for code in range(k)]), codes
+            steps.append(Move(table, leaders, codes, codes))
+    return Steps.of(steps)

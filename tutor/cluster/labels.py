@@ -1,8 +1,7 @@
-"""Partitions: their labels, cluster means and VKO, and how two of them compare."""
+"""Partitions: their labels, cluster means and VKO."""
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -19,6 +18,11 @@ def cluster_means(x: Floats, codes: Ints, k: int = 0) -> Floats:
     """One row of means for each cluster; zeros for an empty one."""
     sums = np.column_stack([np.bincount(codes, column, minlength=k) for column in x.T])
     return np.asarray(sums / np.bincount(codes, minlength=k).clip(min=1)[:, None])
+
+
+def mean_of(units: Floats) -> Floats:
+    """Measured from one of the units, so that the mean of identical ones is exactly on them."""
+    return np.asarray(units[0] + (units - units[0]).mean(axis=0))
 
 
 def squared_deviations(x: Floats, codes: Ints) -> Floats:
@@ -60,67 +64,6 @@ def vko_terms(table: pd.DataFrame, codes: Ints, focus: int = 0, digits: int = 4)
         lines.append(f"{variable}: {written} = {number(squares[:, j].sum(), digits)}")
     totals = joined(number(total, digits) for total in squares.sum(axis=0))
     return [*lines, f"VKO = {totals} = {number(squares.sum(), digits)}"]
-
-
-def cross_table(a: Ints, b: Ints) -> Ints:
-    """How many units each cluster of `a` shares with each cluster of `b`."""
-    width = b.max() + 1
-    return np.bincount(a * width + b, minlength=(a.max() + 1) * width).reshape(-1, width)
-
-
-def _paired(a: LabelsLike, b: LabelsLike) -> tuple[pd.Series, pd.Series]:
-    units = next((each.index for each in (a, b) if isinstance(each, pd.Series)), None)
-    first = checks.as_labels(a, units)
-    return first, checks.as_labels(b, first.index)
-
-
-def match_labels(labels: LabelsLike, like: LabelsLike) -> pd.Series:
-    """Rename the clusters of one partition so that as many units as possible agree with another.
-
-    The partition itself does not change. Clusters left without a partner get unused numbers.
-
-    >>> match_labels([1, 1, 2, 2], like=[2, 2, 2, 1]).tolist()
-    [2, 2, 1, 1]
-    """
-    ours, theirs = _paired(labels, like)
-    codes, (model, names) = pd.factorize(ours)[0], pd.factorize(theirs)
-    rows, columns = linear_sum_assignment(cross_table(codes, model), maximize=True)
-    partner = dict(zip(rows, names[columns].tolist(), strict=True))
-    spare = (n for n in range(1, len(ours) + len(names) + 1) if n not in names)
-    renamed = [partner[code] if code in partner else next(spare) for code in range(codes.max() + 1)]
-    return pd.Series([renamed[code] for code in codes], index=ours.index, name="cluster")
-
-
-def agreement_of_codes(a: Ints, b: Ints, index: str = "adjusted_rand") -> float:
-    """`agreement` for checked input."""
-    shared = cross_table(a, b)
-    rows, columns = shared.sum(axis=1), shared.sum(axis=0)
-    if index == "nowak":
-        overlap = shared / np.maximum.outer(rows, columns)
-        return float(np.concatenate([overlap.max(axis=0), overlap.max(axis=1)]).mean())
-    # Pairs of units that are together: in both partitions, in the first, in the second, at most.
-    both, first, second, pairs = (
-        int(np.sum(sizes * (sizes - 1))) // 2 for sizes in (shared, rows, columns, np.array(len(a)))
-    )
-    if both == first == second:
-        return 1.0
-    if index == "rand":
-        return (pairs + 2 * both - first - second) / pairs
-    expected = first * second / pairs
-    return (both - expected) / ((first + second) / 2 - expected)
-
-
-def agreement(a: LabelsLike, b: LabelsLike, index: str = "adjusted_rand") -> float:
-    """How alike two partitions of the same units are: 1 if they are the same.
-
-    `index` is "adjusted_rand" (0 is what chance gives), "rand" or "nowak".
-
-    >>> agreement([1, 1, 2, 2], ["b", "b", "a", "a"])
-    1.0
-    """
-    name = checks.as_choice(index, ["adjusted_rand", "rand", "nowak"], "agreement index")
-    first, second = _paired(a, b)
-    return agreement_of_codes(pd.factorize(first)[0], pd.factorize(second)[0], name)
 
 
 def as_split(labels: LabelsLike, units: pd.Index) -> Ints:

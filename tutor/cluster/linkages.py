@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tutor._common.types import Floats
+from tutor.metrics.catalogue import METRICS
 
 
 class Linkage(NamedTuple):
@@ -77,5 +78,5 @@ LINKAGES = {
 
 def linkages_for(metric: str | None) -> list[str]:
     """The linkages that make sense on a distance."""
-    euclidean = metric in ("euclidean", "sqeuclidean")
-    return [name for name, linkage in LINKAGES.items() if euclidean or not linkage.geometric]
+    has_centres = metric is not None and METRICS[metric].has_centres
+    return [name for name, linkage in LINKAGES.items() if has_centres or not linkage.geometric]

@@ -1,77 +1,132 @@
-"""Any clustering method behind one call, for many tables and many k at once.
+"""Every clustering method, behind one call for many tables and many k.
 
-The searches and simulations need only cluster codes, so nothing here builds steps.
+The searches and simulations need only cluster codes, shaped tables × ks × units, so nothing here
+builds steps.
 """
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tutor._common import checks
-from tutor._common.errors import InputError, check_matrix_fits
-from tutor._common.ties import first_smallest
+from tutor._common.errors import InputError, listing
+from tutor._common.progress import slices
 from tutor._common.types import Floats, Ints
-from tutor.cluster import pam as medoids
-from tutor.cluster.hierarchical import cut_all, merge_all
-from tutor.cluster.kernels import runs as lloyd
-from tutor.cluster.kmeans import affordable_starts
-from tutor.cluster.linkages import LINKAGES, linkages_for
-from tutor.cluster.results.tree import as_linkage, squared_if_needed
-from tutor.cluster.starts import distinct_rows, random_rows
+from tutor.cluster.hierarchical import merges_of
+from tutor.cluster.kernels.medoid_costs import nearest_medoid
+from tutor.cluster.kernels.merges import cut_all
+from tutor.cluster.kmeans import best_of_starts
+from tutor.cluster.linkages import LINKAGES
+from tutor.cluster.pam import build, swaps
+from tutor.cluster.starts import affordable_starts, drawn_starts
+from tutor.cluster.ward import ward_merges
 from tutor.metrics.catalogue import METRICS
 from tutor.metrics.distances import square_matrix
 
-METHODS = (*LINKAGES, "pam", "kmeans")
 _ENTRIES_AT_ONCE = 2**22
-T = TypeVar("T")
+# Up to this many units, a stack of matrices is faster than one table after another.
+_MOST_STACKED = 400
 
 
-def is_metric(metric: str) -> bool:
-    """Whether this distance is for variables that have means."""
-    return METRICS[metric].scale in ("interval", "ratio")
+class Method(NamedTuple):
+    """A method works `on_matrices`, which it may overwrite, or `on_tables`, or on both."""
+
+    title: str
+    # The Python that gives its labels, from the table z or the distances d.
+    script: str
+    on_matrices: Callable[[Floats, str, Sequence[int]], Ints] | None = None
+    on_tables: Callable[[Floats, Sequence[int], np.random.Generator, int | None], Ints] | None = (
+        None
+    )
+    # It reasons about centres, so it needs Euclidean distances.
+    geometric: bool = False
+    # Its clusters are represented by units, not by means, and it leaves its matrices whole.
+    has_medoids: bool = False
+
+
+def _linkage(name: str, stack: Floats, metric: str, ks: Sequence[int]) -> Ints:
+    return cut_all(merges_of(stack, name, metric), ks)
+
+
+def _ward(tables: Floats, ks: Sequence[int], _rng: object, _starts: object) -> Ints:
+    return np.concatenate([cut_all(ward_merges(x), ks) for x in tables])
+
+
+def _pam(stack: Floats, _metric: str, ks: Sequence[int]) -> Ints:
+    codes = np.empty((len(stack), len(ks), stack.shape[1]), dtype=np.intp)
+    for d, found in zip(stack, codes, strict=True):
+        built = build(d, max(ks))  # BUILD for a smaller k is the start of this one.
+        for place, k in enumerate(ks):
+            *_, final = swaps(d, built[:k])
+            found[place] = pd.factorize(nearest_medoid(d, final))[0]
+    return codes
+
+
+def _kmeans(
+    tables: Floats, ks: Sequence[int], rng: np.random.Generator, starts: int | None
+) -> Ints:
+    count, n, m = tables.shape
+    codes = np.zeros((count, len(ks), n), dtype=np.intp)
+    for place, k in enumerate(ks):
+        if k > 1:
+            lots = drawn_starts(tables, k, starts or affordable_starts(n, m, k), rng)
+            codes[:, place] = [pd.factorize(best)[0] for best in best_of_starts(tables, lots)[0]]
+    return codes
+
+
+METHODS = {
+    **{
+        name: Method(
+            linkage.title,
+            f'tutor.agglomerate(d, "{name}").cut({{k}})',
+            partial(_linkage, name),
+            _ward if linkage.sums_vko else None,
+            linkage.geometric,
+        )
+        for name, linkage in LINKAGES.items()
+    },
+    "pam": Method("PAM", "tutor.pam(d, {k}).labels", _pam, has_medoids=True),
+    "kmeans": Method(
+        "k-means", "tutor.kmeans(z, {k}, starts={starts}).labels", on_tables=_kmeans, geometric=True
+    ),
+}
 
 
 def methods_for(metric: str) -> list[str]:
     """The methods that make sense on a distance."""
-    linkages = linkages_for(metric)
-    return [*linkages, "pam", *["kmeans"] * ("ward" in linkages)]
+    return [
+        name for name, each in METHODS.items() if METRICS[metric].has_centres or not each.geometric
+    ]
 
 
 def as_procedure(method: object, metric: object) -> tuple[str, str]:
     """A method's and a distance's names, if they make sense together."""
-    name, distance = (
-        checks.as_choice(method, METHODS, "method"),
-        checks.as_choice(metric, METRICS, "distance"),
-    )
-    if name in LINKAGES:
-        as_linkage(name, distance)
-    elif name not in methods_for(distance):
+    name = checks.as_choice(method, METHODS, "method")
+    distance = checks.as_choice(metric, METRICS, "distance")
+    if name not in (fitting := methods_for(distance)):
         raise InputError(
-            f"k-means always measures squared Euclidean distances, not {distance}. "
-            f"For {distance}, use the method 'pam'."
+            f"{METHODS[name].title} reasons about cluster centres, so it needs Euclidean "
+            f"distances, not {distance}. For {distance}, use one of {listing(fitting)}."
         )
     return name, distance
 
 
-def batches(items: Sequence[T], n: int) -> list[Sequence[T]]:
-    """Split the work so that each batch's n × n matrices fit in memory together."""
-    size = max(1, _ENTRIES_AT_ONCE // (n * n))
-    return [items[start : start + size] for start in range(0, len(items), size)]
+def stacks(count: int, n: int) -> list[slice]:
+    """Split the work so that each part's n × n matrices fit in memory together."""
+    return slices(count, _ENTRIES_AT_ONCE // (n * n))
 
 
-def cluster_matrices(matrices: Floats, method: str, metric: str, ks: Sequence[int]) -> Ints:
-    """Codes shaped matrices × ks × units, from a linkage or PAM. The matrices are left alone."""
-    if method != "pam":
-        return cut_all(merge_all(squared_if_needed(matrices.copy(), method, metric), method), ks)
-    codes = np.empty((len(matrices), len(ks), matrices.shape[1]), dtype=np.intp)
-    for d, found in zip(matrices, codes, strict=True):
-        built = medoids.build(d, max(ks))  # BUILD for a smaller k is the start of this one.
-        for place, k in enumerate(ks):
-            *_, final = medoids.swaps(d, built[:k])
-            found[place] = pd.factorize(medoids.nearest_medoid(d, final))[0]
-    return codes
+def stack_of(tables: Sequence[Floats] | Floats, metrics: Iterable[str]) -> Floats:
+    """The tables' distance matrices. A single one, which may be huge, is not copied."""
+    matrices = [
+        square_matrix(metric, x, np.ones(x.shape[1]))
+        for x, metric in zip(tables, metrics, strict=False)
+    ]
+    return matrices[0][None] if len(matrices) == 1 else np.array(matrices)
 
 
 def cluster_tables(
@@ -82,33 +137,14 @@ def cluster_tables(
     rng: np.random.Generator,
     starts: int | None = None,
 ) -> Ints:
-    """Codes shaped tables × ks × units. Each table needs at least max(ks) distinct units."""
-    count, n, m = tables.shape[:3]
-    if method != "kmeans":
-        check_matrix_fits(n)
-        stacks = (
-            np.array([square_matrix(metric, x, np.ones(m)) for x in tables[list(batch)]])
-            for batch in batches(range(count), n)
-        )
-        return np.concatenate([cluster_matrices(stack, method, metric, ks) for stack in stacks])
-    codes, distinct = (
-        np.zeros((count, len(ks), n), dtype=np.intp),
-        [distinct_rows(x) for x in tables],
+    """Each table needs at least max(ks) distinct units."""
+    (count, n), chosen = tables.shape[:2], METHODS[method]
+    if chosen.on_tables and (chosen.on_matrices is None or n > _MOST_STACKED):
+        return chosen.on_tables(tables, ks, rng, starts)
+    assert chosen.on_matrices
+    return np.concatenate(
+        [
+            chosen.on_matrices(stack_of(tables[part], repeat(metric)), metric, ks)
+            for part in stacks(count, n)
+        ]
     )
-    for place, k in enumerate(ks):
-        if k > 1:
-            tries = starts or affordable_starts(n, m, k)
-            centers = [
-                x[random_rows(rows, k, tries, rng)]
-                for x, rows in zip(tables, distinct, strict=True)
-            ]
-            found, within = lloyd.converge(tables, np.array(centers))
-            codes[:, place] = [
-                pd.factorize(best)[0] for best in found[np.arange(count), first_smallest(within)]
-            ]
-    return codes
-
-
-def most_clusters(values: Floats) -> int:
-    """How many distinct units there are."""
-    return len(distinct_rows(values.reshape(len(values), -1)))

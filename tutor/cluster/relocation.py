@@ -1,8 +1,7 @@
-"""Relocation: move one unit at a time, for as long as a move lowers the VKO."""
+"""Relocation, as in lessons 04 and 06: move one unit at a time, while that lowers VKO."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,48 +11,43 @@ from tutor._common import checks
 from tutor._common.progress import progress
 from tutor._common.ties import first_smallest, tie_bound
 from tutor._common.types import Floats, Ints, LabelsLike, TableLike
-from tutor.cluster.labels import cluster_means, squared_deviations
+from tutor.cluster.labels import cluster_means, mean_of, squared_deviations
 from tutor.cluster.results.leader_steps import LeaderStep, Relocation, Start
 from tutor.cluster.results.partition import Partition
 from tutor.cluster.results.steps import Steps
 
-
-class Transfer(NamedTuple):
-    """A unit, the cluster it joins, and its squared distances to the old and the new centre."""
-
-    unit: int
-    target: int
-    squares: tuple[float, float]
+# A unit, the cluster that it joins, and its squared distances to its old and its new centre.
+UnitMove = tuple[int, int, tuple[float, float]]
 
 
-def transfers(x: Floats, codes: Ints) -> Iterator[Transfer]:
-    """Make the best move again and again, changing `codes` in place."""
-    x, units = np.ascontiguousarray(x - x[0]), np.arange(len(x))
-    squares = cdist(cluster_means(x, codes), x, "sqeuclidean")
-    while True:
-        sizes = np.bincount(codes)
-        saved = (sizes / (sizes - 1).clip(min=1) * (sizes > 1))[codes] * squares[codes, units]
-        costs = (sizes / (sizes + 1))[:, None] * squares
-        costs[codes, units] = np.inf
-        change = tie_bound(costs.min(axis=0)) - saved
+def best_moves(x: Floats, clusters: Ints) -> Iterator[UnitMove]:
+    """Make the best move again and again. `clusters` has each unit's cluster, and is changed."""
+    x, units, vko = x - x[0], np.arange(len(x)), np.inf
+    # A row for each cluster: the squared distance from its centre to every unit.
+    squares = _squares_to_centres(x, clusters, range(clusters.max() + 1))
+    # VKO falls with every move, so no partition comes twice and the loop ends.
+    while (own := squares[clusters, units]).sum() < vko:
+        vko, size = own.sum(), np.bincount(clusters)
+
+        # Leaving saves n/(n − 1) × the squared distance. A unit that is alone saves 0.
+        saving = (size / np.maximum(size - 1, 1))[clusters] * own
+        # Joining another cluster costs n/(n + 1) × the squared distance to that one.
+        cost = (size / (size + 1))[:, None] * squares
+        cost[clusters, units] = np.inf
+
+        change = tie_bound(cost.min(axis=0)) - saving  # A tie is no gain.
         unit = int(first_smallest(change))
         if change[unit] >= 0:
             return
-        pair = [codes[unit], int(first_smallest(costs[:, unit]))]
-        codes[unit] = pair[1]
-        yield Transfer(unit, pair[1], tuple(squares[pair, unit].tolist()))
-        squares[pair] = cdist(cluster_means(x, codes)[pair], x, "sqeuclidean")
+        old, new = clusters[unit], int(first_smallest(cost[:, unit]))
+        clusters[unit] = new
+        yield unit, new, (own[unit], squares[new, unit])
+        squares[[old, new]] = _squares_to_centres(x, clusters, [old, new])  # Both have shifted.
 
 
-def _step(table: pd.DataFrame, first: Ints, moves: list[Transfer], index: int) -> LeaderStep:
-    before = first.copy()
-    if index == 0:
-        return Start(table, cluster_means(table.to_numpy(), before), before, before)
-    for move in moves[: index - 1]:
-        before[move.unit] = move.target
-    last, codes = moves[index - 1], before.copy()
-    codes[last.unit] = last.target
-    return Relocation(table, cluster_means(table.to_numpy(), codes), codes, before, last.squares)
+def _squares_to_centres(x: Floats, clusters: Ints, which: Iterable[int]) -> Floats:
+    centres = np.array([mean_of(x[clusters == cluster]) for cluster in which])
+    return cdist(centres, x, "sqeuclidean")
 
 
 def relocate(table: TableLike, labels: LabelsLike) -> Partition:
@@ -70,6 +64,17 @@ def relocate(table: TableLike, labels: LabelsLike) -> Partition:
     numbers = checks.as_numbers(table)
     x, first = numbers.to_numpy(), checks.as_codes(labels, numbers.index)
     final = first.copy()
-    moves = list(progress(transfers(x, final), "Relocating"))
+    moves = list(progress(best_moves(x, final), "Relocating"))
     replay = partial(Steps, len(moves) + 1, partial(_step, numbers, first, moves))
     return Partition("Relocation", numbers, final, replay, squared_deviations(x, final).sum()[None])
+
+
+def _step(table: pd.DataFrame, first: Ints, moves: list[UnitMove], index: int) -> LeaderStep:
+    before = first.copy()
+    if index == 0:
+        return Start(table, cluster_means(table.to_numpy(), before), before, before)
+    for unit, cluster, _ in moves[: index - 1]:
+        before[unit] = cluster
+    (unit, cluster, squares), codes = moves[index - 1], before.copy()
+    codes[unit] = cluster
+    return Relocation(table, cluster_means(table.to_numpy(), codes), codes, before, squares)

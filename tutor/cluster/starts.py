@@ -1,5 +1,6 @@
 """Where the leaders of k-means begin."""
 
+from collections.abc import Callable, Iterator
 from numbers import Real
 from typing import Any
 
@@ -9,22 +10,28 @@ from scipy.spatial.distance import cdist
 
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
+from tutor._common.progress import progress, slices
 from tutor._common.ties import first_smallest, tie_bound
 from tutor._common.types import Floats, Ints, TableLike
+from tutor.cluster.kernels.rows import distinct_rows
 from tutor.cluster.labels import cluster_means
 
-RANDOM_STARTS = ("random", "k-means++")
+# Starts are drawn this many at a time, so that memory does not grow with their number.
+STARTS_AT_ONCE = 1000
+_ENTRIES_AT_ONCE = 2**20
 
 
-def distinct_rows(x: Floats) -> Ints:
-    """The first row of each set of identical units."""
-    rows = np.ascontiguousarray(x + 0.0).view(f"V{x.itemsize * x.shape[1]}").ravel()
-    return np.sort(np.unique(rows, return_index=True)[1])
+def affordable_starts(n: int, m: int, k: int, shared_by: int = 1) -> int:
+    """As many starts as take a few tenths of a second, between 10 and 1,000.
+
+    Where many fits are waited for together, the budget is `shared_by` them.
+    """
+    return max(10, min(5_000_000 // (n * m * k), 1000) // shared_by)
 
 
-def random_rows(rows: Ints, k: int, count: int, rng: np.random.Generator) -> Ints:
-    """`count` draws of k different rows (Floyd's sampling, for all draws at once)."""
-    chosen = np.empty((count, k), dtype=np.intp)
+def random_rows(x: Floats, k: int, count: int, rng: np.random.Generator) -> Ints:
+    """`count` draws of k different units (Floyd's sampling, for all draws at once)."""
+    rows, chosen = distinct_rows(x), np.empty((count, k), dtype=np.intp)
     for i, top in enumerate(range(len(rows) - k, len(rows))):
         drawn = rng.integers(top + 1, size=count)
         chosen[:, i] = np.where((chosen[:, :i] == drawn[:, None]).any(axis=1), top, drawn)
@@ -33,12 +40,30 @@ def random_rows(rows: Ints, k: int, count: int, rng: np.random.Generator) -> Int
 
 def spread_rows(x: Floats, k: int, count: int, rng: np.random.Generator) -> Ints:
     """k-means++: each new leader is drawn in proportion to its squared distance from the others."""
-    chosen, nearest = [rng.integers(len(x), size=count)], np.full((count, len(x)), np.inf)
-    for _ in range(k - 1):
-        nearest = np.minimum(nearest, cdist(x[chosen[-1]], x, "sqeuclidean"))
-        running = nearest.cumsum(axis=1)
-        chosen.append((running > rng.random((count, 1)) * running[:, -1:]).argmax(axis=1))
-    return np.column_stack(chosen)
+    chosen = np.empty((count, k), dtype=np.intp)
+    chosen[:, 0], shares = rng.integers(len(x), size=count), rng.random((k - 1, count, 1))
+    for draws in slices(count, _ENTRIES_AT_ONCE // len(x)):
+        nearest = np.full(len(x), np.inf)
+        for i, share in enumerate(shares[:, draws]):
+            nearest = np.minimum(nearest, cdist(x[chosen[draws, i]], x, "sqeuclidean"))
+            running = nearest.cumsum(axis=1)
+            chosen[draws, i + 1] = (running > share * running[:, -1:]).argmax(axis=1)
+    return chosen
+
+
+Drawing = Callable[[Floats, int, int, np.random.Generator], Ints]
+RANDOM_STARTS: dict[str, Drawing] = {"random": random_rows, "k-means++": spread_rows}
+
+
+def drawn_starts(
+    tables: Floats, k: int, count: int, rng: np.random.Generator, draw: Drawing = random_rows
+) -> Iterator[Floats]:
+    """`count` starts for each table, in lots shaped tables × starts × k × variables."""
+    for lot in progress(slices(count, STARTS_AT_ONCE), "k-means starts"):
+        rows = np.array([draw(x, k, lot.stop - lot.start, rng) for x in tables])
+        each = np.arange(len(tables))[:, None, None]
+        for part in slices(rows.shape[1], 16 * _ENTRIES_AT_ONCE // tables[..., 0].size):
+            yield tables[each, rows[:, part]]
 
 
 def clustersim_rows(x: Floats, k: int) -> Ints:

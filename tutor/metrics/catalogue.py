@@ -24,6 +24,15 @@ class Metric(NamedTuple):
     scale: str
     rows: Callable[[Floats, Floats], Rows]
     explain: Explainer
+    # Euclidean or its square: a cluster's mean is the point nearest to its units.
+    has_centres: bool = False
+    # Its entries must be squared before a method that reasons about centres can use them.
+    is_root: bool = False
+    takes_weights: bool = False
+
+    @property
+    def has_means(self) -> bool:
+        return self.scale in ("interval", "ratio")
 
 
 def _scipy(name: Any) -> Callable[[Floats, Floats], Rows]:
@@ -67,13 +76,21 @@ def _hausdorff_term(a: Floats, b: Floats) -> str:
 
 METRICS = {
     "manhattan": Metric("interval", _scipy("cityblock"), _termwise(_gap)),
-    "euclidean": Metric("interval", _scipy("euclidean"), _termwise(square_of_difference, "√({})")),
+    "euclidean": Metric(
+        "interval",
+        _scipy("euclidean"),
+        _termwise(square_of_difference, "√({})"),
+        has_centres=True,
+        is_root=True,
+    ),
     "chebyshev": Metric("interval", _scipy("chebyshev"), _termwise(_gap, "max({})", "; ")),
-    "sqeuclidean": Metric("interval", _scipy("sqeuclidean"), _termwise(square_of_difference)),
-    "gdm1": Metric("interval", gdm.gdm1, partial(gdm.explain, signs=False)),
+    "sqeuclidean": Metric(
+        "interval", _scipy("sqeuclidean"), _termwise(square_of_difference), has_centres=True
+    ),
+    "gdm1": Metric("interval", gdm.gdm1, partial(gdm.explain, signs=False), takes_weights=True),
     "canberra": Metric("ratio", _scipy("canberra"), _termwise(_canberra_term)),
     "braycurtis": Metric("ratio", _bray_curtis, _explain_bray_curtis),
-    "gdm2": Metric("ordinal", gdm.gdm2, partial(gdm.explain, signs=True)),
+    "gdm2": Metric("ordinal", gdm.gdm2, partial(gdm.explain, signs=True), takes_weights=True),
     "matching": Metric("nominal", _scipy("hamming"), _explain_matching),
     "hausdorff": Metric("interval-valued", _hausdorff, _termwise(_hausdorff_term, "√({})")),
     # R's codes give √(1 − s); the textbook names give 1 − s.

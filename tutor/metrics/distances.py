@@ -1,6 +1,6 @@
 """The distances between all pairs of units."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,10 +9,10 @@ import pandas as pd
 from scipy.spatial.distance import squareform
 
 from tutor._common import checks
-from tutor._common.errors import InputError, check_matrix_fits, listing
+from tutor._common.errors import MAX_UNITS_FOR_WARD, InputError, check_matrix_fits, listing
 from tutor._common.notation import counted, number
 from tutor._common.printout import Arithmetic, Block, Grid, Printable, Sentence, Working
-from tutor._common.progress import in_threads
+from tutor._common.progress import in_threads, slices
 from tutor._common.types import Floats, TableLike
 from tutor.metrics.catalogue import METRICS
 from tutor.metrics.scales import ENCODERS
@@ -23,16 +23,16 @@ _BLOCK = 2**16
 _BLOCKS_PER_TASK = 64
 
 
-def row_blocks(n: int) -> Iterator[slice]:
+def row_blocks(n: int) -> list[slice]:
     """Slices that cover the rows of an n × n matrix."""
-    height = max(8, _BLOCK // n)
-    return (slice(start, start + height) for start in range(0, n, height))
+    return slices(n, max(8, _BLOCK // n))
 
 
 def square_matrix(metric: str, values: Floats, weights: Floats) -> Floats:
     """The distances between all rows of checked values."""
+    check_matrix_fits(len(values))
     rows_of, matrix = METRICS[metric].rows(values, weights), np.empty((len(values), len(values)))
-    blocks = list(row_blocks(len(values)))
+    blocks = row_blocks(len(values))
 
     def fill(first: int) -> None:
         for rows in blocks[first : first + _BLOCKS_PER_TASK]:
@@ -80,6 +80,8 @@ class Distances(Printable):
         The distance's name, or None for a matrix that does not state it.
     table
         The table that the distances came from, or None for a given matrix.
+    values
+        That table as the numbers that the distance works on, or the given matrix.
 
     Examples
     --------
@@ -91,7 +93,7 @@ class Distances(Printable):
     units: pd.Index
     metric: str | None
     table: pd.DataFrame | None
-    _values: Floats
+    values: Floats
     _weights: Floats
 
     @classmethod
@@ -114,15 +116,15 @@ class Distances(Printable):
     def fresh_matrix(self) -> Floats:
         """A square matrix that the caller may overwrite. Only one n × n array is ever held."""
         if self.table is None or self.metric is None:
-            return self._values.copy()
+            return self.values.copy()
         if "matrix" in self.__dict__:
             return self.matrix.copy()
-        return square_matrix(self.metric, self._values, self._weights)
+        return square_matrix(self.metric, self.values, self._weights)
 
     @cached_property
     def matrix(self) -> Floats:
         """The square matrix, read-only. It is computed when first needed."""
-        matrix = self._values if self.table is None else self.fresh_matrix()
+        matrix = self.values if self.table is None else self.fresh_matrix()
         matrix.flags.writeable = False
         return matrix
 
@@ -146,24 +148,27 @@ class Distances(Printable):
         if i == k:
             lines, value = ["a unit's distance to itself"], 0.0
         elif self.table is not None and self.metric is not None:
-            lines = METRICS[self.metric].explain(self._values, self._weights, i, k)
+            lines = METRICS[self.metric].explain(self.values, self._weights, i, k)
         last = f"d({first},{second}) = {lines[-1]} = {number(value)}"
         return Working(value, [Arithmetic([*lines[:-1], last])])
 
     def _row(self, i: int) -> Floats:
         if self.table is None or self.metric is None:
-            return np.asarray(self._values[i])
-        return np.asarray(
-            METRICS[self.metric].rows(self._values, self._weights)(slice(i, i + 1))[0]
-        )
+            return np.asarray(self.values[i])
+        return np.asarray(METRICS[self.metric].rows(self.values, self._weights)(slice(i, i + 1))[0])
 
     def blocks(self) -> list[Block]:
         shown = min(len(self), _MOST_PRINTED)
         corner = np.array([self._row(i)[:shown] for i in range(shown)])
         np.fill_diagonal(corner, 0)
         title = f"Distances ({self.metric or 'as given'}) between {counted(len(self), 'unit')}"
-        more = f"; here are the first {shown}, and .to_frame() has all" * (shown < len(self))
-        return [Sentence(f"{title}{more}:"), triangle(list(map(str, self.units[:shown])), corner)]
+        blocks: list[Block] = [
+            Sentence(f"{title}:"),
+            triangle(list(map(str, self.units[:shown])), corner),
+        ]
+        if shown < len(self):
+            blocks.append(Sentence(f"These are the first {shown}; .to_frame() has all."))
+        return blocks
 
 
 def _as_symmetric(square: pd.DataFrame) -> Floats:
@@ -225,11 +230,12 @@ def distances(table: TableLike, metric: str = "euclidean", weights: object = Non
     """
     frame = checks.as_frame(table)
     name = checks.as_choice(metric, METRICS, "distance")
-    check_matrix_fits(len(frame))
+    if not (METRICS[name].has_centres and len(frame) <= MAX_UNITS_FOR_WARD):
+        check_matrix_fits(len(frame))
     values = as_values(frame, name)
     if weights is None:
         return Distances(frame.index, name, frame.copy(), values, np.ones(frame.shape[1]))
-    if name not in ("gdm1", "gdm2"):
+    if not METRICS[name].takes_weights:
         raise InputError(
             f"Only gdm1 and gdm2 take weights; for {name}, multiply the columns by their weights."
         )

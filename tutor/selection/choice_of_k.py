@@ -13,8 +13,10 @@ from tutor._common.printout import Block, Grid, Printable, Sentence
 from tutor._common.progress import progress
 from tutor._common.ties import first_smallest
 from tutor._common.types import TableLike
+from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.labels import labelled
-from tutor.cluster.registry import as_procedure, cluster_tables, is_metric, most_clusters
+from tutor.cluster.registry import as_procedure, cluster_tables
+from tutor.metrics.catalogue import METRICS
 from tutor.metrics.distances import as_values, square_matrix
 from tutor.selection.gap_statistic import gap_of
 from tutor.selection.scoring import (
@@ -81,7 +83,10 @@ class ChoiceOfK(Printable):
         cells = [["" if np.isnan(v) else number(v) for v in row] for row in self.table.to_numpy()]
         marked = [(ks.index(k), names.index(name)) for name, k in self.choices.items() if k]
         verdicts = [
-            [INDICES[name].rule, f"{k or 'none'}{' (edge of the range)' * (name in self.at_edge)}"]
+            [
+                INDICES[name].rule,
+                f"{k} (edge of the range)" if name in self.at_edge else str(k or "none"),
+            ]
             for name, k in self.choices.items()
         ]
         titles = [f"{INDICES[name].code}: {INDICES[name].title}" for name in names]
@@ -153,7 +158,7 @@ def choose_k(
     names, note = list(INDICES), ""
     if indices is not None:
         names = list(dict.fromkeys(map(as_index, checks.as_list(indices))))
-    elif not is_metric(metric):
+    elif not METRICS[metric].has_means:
         names = [name for name in names if not INDICES[name].needs_means]
         note = " G1, KL, H and Gap need metric variables, so they are left out."
     elif n > MAX_UNITS_FOR_DISTANCES:
@@ -161,20 +166,20 @@ def choose_k(
         note = " The table is too large for the distance matrix that G2, G3 and S need."
     for name in names:
         check_index_fits(name, metric)
-    d = np.empty((0, 0))
-    if not all(INDICES[name].needs_means for name in names):
+    by_distances = [name for name in names if not INDICES[name].needs_means]
+    if by_distances:
         check_matrix_fits(n)
-        d = square_matrix(metric, x, np.ones(frame.shape[1]))
 
     tried = with_neighbours(ks, names, most)
     codes = cluster_tables(x[None], method, metric, tried, rng)[0]
-    values, gap = pd.DataFrame(index=pd.Index(tried, name="k")), None
-    for name in progress(names, "Indices"):
-        if name == "gap":
-            gap = gap_of(x, vkos(x, codes), tried, method, metric, rng, reference, samples)
-            values[name] = gap["gap"]
-        else:
-            values[name] = score(name, x, d, codes, tried)
+    values, gap = pd.DataFrame(np.nan, pd.Index(tried, name="k"), names), None
+    # The gap statistic builds matrices of its own, so it goes before this table's is built.
+    if "gap" in names:
+        gap = gap_of(x, vkos(x, codes), tried, method, metric, rng, reference, samples)
+        values["gap"] = gap["gap"]
+    d = square_matrix(metric, x, np.ones(frame.shape[1])) if by_distances else np.empty((0, 0))
+    for name in progress([name for name in names if name != "gap"], "Indices"):
+        values[name] = score(name, x, d, codes, tried)
     choices = {name: _choice(name, values[name], ks, gap) for name in names}
     labels = {k: labelled(row, frame.index) for k, row in zip(tried, codes, strict=True)}
     return ChoiceOfK(

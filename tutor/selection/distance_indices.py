@@ -8,6 +8,7 @@ from scipy.spatial.distance import squareform
 from tutor._common import checks
 from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic, Working
+from tutor._common.progress import slices
 from tutor._common.ties import tie_bound
 from tutor._common.types import Bools, Floats, Ints, LabelsLike
 from tutor.cluster.labels import as_split
@@ -51,15 +52,18 @@ def g2_of(d: Floats, codes: Ints) -> float:
     keys &= -1 << _NOISE_BITS
     keys |= ~within
     keys.sort()
-    between = (keys.astype(np.uint8) & 1).view(bool)
-    places = np.flatnonzero(~between)
+    count_within = discordant = tied = 0
+    for part in slices(len(keys), 2**20):
+        places = part.start + np.flatnonzero(keys[part].astype(np.uint8) & 1 == 0)
+        count_within, discordant = count_within + len(places), discordant + int(places.sum())
+        # The last of some equal within distances, with equal between distances right after it.
+        last = places[places < len(keys) - 1]
+        last = last[keys[last + 1] - keys[last] == 1]
+        equal_within = last + 1 - np.searchsorted(keys, keys[last])
+        tied += int(equal_within @ (np.searchsorted(keys, keys[last] + 2) - last - 1))
     # The i-th within distance has (its place − i) smaller between distances before it.
-    discordant = int(places.sum()) - len(places) * (len(places) - 1) // 2
-    last = places[places < len(keys) - 1]
-    last = last[keys[last + 1] - keys[last] == 1]
-    equal_within = last + 1 - np.searchsorted(keys, keys[last])
-    equal_between = np.searchsorted(keys, keys[last] + 2) - last - 1
-    decided = len(places) * (len(keys) - len(places)) - int(equal_within @ equal_between)
+    discordant -= count_within * (count_within - 1) // 2
+    decided = count_within * (len(keys) - count_within) - tied
     return (decided - 2 * discordant) / decided if decided else np.nan
 
 

@@ -9,7 +9,9 @@ from tutor._common import checks
 from tutor._common.errors import MAX_REPEATS, MAX_STARTS, InputError
 from tutor._common.progress import progress
 from tutor._common.types import Floats, TableLike
-from tutor.cluster.registry import as_procedure, cluster_tables, is_metric, most_clusters
+from tutor.cluster.kernels.rows import most_clusters
+from tutor.cluster.registry import as_procedure, cluster_tables
+from tutor.metrics.catalogue import METRICS
 from tutor.selection.variance_indices import vkos
 
 _UNITS_AT_ONCE = 30_000
@@ -91,7 +93,7 @@ def gap(
     """
     x, rng = checks.as_numbers(table).to_numpy(), checks.as_generator(seed)
     method, metric = as_procedure(method, metric)
-    if not is_metric(metric):
+    if not METRICS[metric].has_means:
         raise InputError(
             f"The gap statistic needs metric variables, and {metric} is not for those."
         )

@@ -14,8 +14,9 @@ from tutor._common.printout import Block, Grid, Printable, Sentence
 from tutor._common.progress import progress
 from tutor._common.ties import first_smallest
 from tutor._common.types import Ints, TableLike
-from tutor.cluster.labels import agreement_of_codes
-from tutor.cluster.registry import as_procedure, cluster_tables, methods_for, most_clusters
+from tutor.cluster.agreement import agreement_of_codes
+from tutor.cluster.kernels.rows import most_clusters
+from tutor.cluster.registry import as_procedure, cluster_tables, methods_for
 from tutor.metrics.distances import as_values
 
 

@@ -11,24 +11,19 @@ from tutor._common import checks
 from tutor._common.errors import InputError, check_matrix_fits
 from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints, TableLike
-from tutor.cluster.linkages import linkages_for
-from tutor.cluster.registry import (
-    METHODS,
-    batches,
-    cluster_matrices,
-    cluster_tables,
-    most_clusters,
-)
+from tutor.cluster.kernels.rows import most_clusters
+from tutor.cluster.registry import METHODS, cluster_tables, methods_for, stack_of, stacks
 from tutor.metrics.binary import SIMILARITIES
 from tutor.metrics.catalogue import METRICS, metrics_for
-from tutor.metrics.distances import square_matrix
 from tutor.metrics.normalization import NORMALIZATIONS, normalization_code, normalize
 from tutor.metrics.scales import ENCODERS
 from tutor.selection.scoring import INDICES, as_index, check_index_fits, score, with_neighbours
 from tutor.selection.search_result import CHOICES, Search
 
 Names = str | Iterable[str] | None
-_SCALES = ("ratio", "interval", "mixed", "ordinal", "nominal", "binary")
+_SCALES = {name: name for name in ("ratio", "interval", "ordinal", "nominal", "binary")} | {
+    "mixed": "interval"
+}
 _NORMALIZATIONS_TRIED = {"ratio": range(1, 12), "interval": range(1, 6)}
 
 
@@ -47,11 +42,17 @@ def _chosen(given: Names, default: Iterable[str], resolve: Callable[[object], st
 
 
 def _fits(method: str, metric: str) -> bool:
-    """Methods that reason about centres run once, under squared Euclidean."""
-    return metric == "sqeuclidean" or method in (*linkages_for(None), "pam")
+    """Methods that reason about centres run once: under squared Euclidean, not also its root."""
+    return method in methods_for(metric) and not (
+        METHODS[method].geometric and METRICS[metric].is_root
+    )
 
 
-def _disguise(x: Floats, metric: str, index: str) -> Hashable:
+def _needs_matrix(methods: Iterable[str], index: str) -> bool:
+    return not INDICES[index].needs_means or any(METHODS[name].on_matrices for name in methods)
+
+
+def _what_matters(x: Floats, metric: str, index: str) -> Hashable:
     """The same for normalisations that differ only in ways that `metric` and `index` ignore."""
     if metric == "canberra" and not INDICES[index].needs_means:
         return metric
@@ -82,11 +83,11 @@ def _plan(
             reason = failure
             if METRICS[metric].scale == "ratio" and NORMALIZATIONS[code].center != "0":
                 reason = f"{metric} needs a true zero, which {code} shifts; use n0 or n6 to n11."
-                fitting *= asked  # Left out silently unless the user named this pair.
+                fitting = fitting if asked else []  # Silent, unless the user named this pair.
             if reason:
                 skipped += [(code, metric, method, reason) for method in fitting]
             elif fitting:
-                job = jobs.setdefault(_disguise(x, metric, index), _Job(metric, x, fitting))
+                job = jobs.setdefault(_what_matters(x, metric, index), _Job(metric, x, fitting))
                 job.normalizations.append(code)
     return list(jobs.values()), skipped
 
@@ -95,21 +96,20 @@ def _run(
     jobs: Sequence[_Job], ks: list[int], index: str, rng: np.random.Generator
 ) -> Iterator[tuple[_Job, Ints, Floats]]:
     """Each job's codes (methods × ks × units) and index values (methods × ks)."""
-    only_means = INDICES[index].needs_means and all(job.methods == ["kmeans"] for job in jobs)
-    matrices = np.empty((len(jobs), *[0 if only_means else len(jobs[0].x)] * 2))
-    for place, job in enumerate([] if only_means else jobs):
-        matrices[place] = square_matrix(job.metric, job.x, np.ones(job.x.shape[1]))
+    methods = dict.fromkeys(method for job in jobs for method in job.methods)
+    matrices = np.empty((len(jobs), 0, 0))
+    if _needs_matrix(methods, index):
+        matrices = stack_of([job.x for job in jobs], [job.metric for job in jobs])
     found: dict[tuple[int, str], Ints] = {}
-    for method in METHODS:
-        places = [place for place, job in enumerate(jobs) if method in job.methods]
-        if places and method == "kmeans":
+    for name in methods:
+        places = [place for place, job in enumerate(jobs) if name in job.methods]
+        if on_matrices := METHODS[name].on_matrices:
+            codes = on_matrices(matrices[places], "sqeuclidean", ks)
+        else:
             codes = cluster_tables(
-                np.array([jobs[p].x for p in places]), method, "sqeuclidean", ks, rng
+                np.array([jobs[p].x for p in places]), name, "sqeuclidean", ks, rng
             )
-        elif places:
-            stack = matrices if len(places) == len(jobs) else matrices[places]
-            codes = cluster_matrices(stack, method, "sqeuclidean", ks)
-        found |= {(place, method): codes[i] for i, place in enumerate(places)}
+        found |= {(place, name): codes[i] for i, place in enumerate(places)}
     for place, job in enumerate(jobs):
         codes = np.array([found[place, method] for method in job.methods])
         yield job, codes, score(index, job.x, matrices[place], codes, ks)
@@ -153,7 +153,7 @@ def search(
     368
     """
     frame, rng = checks.as_frame(table), checks.as_generator(seed)
-    scale = checks.as_choice(scale, _SCALES, "scale").replace("mixed", "interval")
+    scale = _SCALES[checks.as_choice(scale, _SCALES, "scale")]
     raw, n, index = ENCODERS[scale](frame), len(frame), as_index(index)
     if INDICES[index].rule not in ("max", "min"):
         raise InputError(
@@ -178,9 +178,13 @@ def search(
         SIMILARITIES if scale == "binary" else allowed,
         lambda name: checks.as_choice(name, allowed, f"{scale}-scale distance"),
     )
-    chosen = _chosen(methods, METHODS[:-1], lambda name: checks.as_choice(name, METHODS, "method"))
+    chosen = _chosen(
+        methods,
+        [name for name, each in METHODS.items() if each.on_matrices],
+        lambda name: checks.as_choice(name, METHODS, "method"),
+    )
     check_index_fits(index, allowed[0])
-    if chosen != ["kmeans"] or not INDICES[index].needs_means:
+    if _needs_matrix(chosen, index):
         check_matrix_fits(n)
     most = most_clusters(raw)
     if min(most, n - 1) < 2:
@@ -199,8 +203,8 @@ def search(
     tried = with_neighbours(ks, [index], most)
     results = (
         result
-        for batch in progress(batches(jobs, n), "Searching")
-        for result in _run(batch, tried, index, rng)
+        for part in progress(stacks(len(jobs), n), "Searching")
+        for result in _run(jobs[part], tried, index, rng)
     )
     order = {name: place for place, name in enumerate([*codes, *metrics, *chosen])}
     ranked, partitions = _rank(results, tried, ks, index, order)

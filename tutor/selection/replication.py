@@ -13,15 +13,12 @@ from tutor._common.printout import Block, Printable, Sentence
 from tutor._common.progress import progress
 from tutor._common.ties import first_smallest
 from tutor._common.types import Floats, Ints, TableLike
-from tutor.cluster.kmeans import affordable_starts
-from tutor.cluster.labels import agreement_of_codes, cluster_means
-from tutor.cluster.registry import (
-    as_procedure,
-    cluster_matrices,
-    cluster_tables,
-    methods_for,
-    most_clusters,
-)
+from tutor.cluster.agreement import agreement_of_codes
+from tutor.cluster.kernels.rows import most_clusters
+from tutor.cluster.labels import cluster_means
+from tutor.cluster.registry import METHODS, as_procedure, cluster_tables
+from tutor.cluster.starts import affordable_starts
+from tutor.metrics.catalogue import METRICS
 from tutor.metrics.distances import as_values, distances
 
 
@@ -84,23 +81,24 @@ def replicate(
     method, metric = as_procedure(method, metric)
     x, k = as_values(frame, metric), checks.as_count(k, "k", least=2)
     count = checks.as_count(repeats, "repeats", most=MAX_REPEATS)
-    d = np.empty((0, 0)) if method == "kmeans" else distances(frame, metric).matrix
-    starts = max(10, affordable_starts(len(x), frame.shape[1], k) // 10)
+    chosen, starts = METHODS[method], affordable_starts(len(x), frame.shape[1], k, shared_by=10)
+    by_means = METRICS[metric].has_centres and not chosen.has_medoids
+    d = np.empty((0, 0)) if by_means else distances(frame, metric).matrix
 
     def cluster(rows: Ints) -> Ints:
         if len(rows) <= k or most_clusters(x[rows]) < k:
             raise InputError(
                 f"k = {k} is too large for a half of {len(rows)} units; choose a smaller k."
             )
-        if method == "kmeans":
+        if by_means or chosen.on_matrices is None:
             return np.asarray(cluster_tables(x[rows][None], method, metric, [k], rng, starts)[0, 0])
-        return np.asarray(cluster_matrices(d[np.ix_(rows, rows)][None], method, metric, [k])[0, 0])
+        return np.asarray(chosen.on_matrices(d[np.ix_(rows, rows)][None], metric, [k])[0, 0])
 
     values = []
     for _ in progress(range(count), "Replicating"):
         a, b = map(np.sort, np.array_split(rng.permutation(len(x)), 2))
         of_a, of_b = cluster(a), cluster(b)
-        if method != "pam" and "kmeans" in methods_for(metric):
+        if by_means:
             to_a = cdist(x[b], cluster_means(x[a], of_a))
         else:
             to_a = d[np.ix_(b, a[_medoids(d[np.ix_(a, a)], of_a)])]

@@ -8,7 +8,7 @@ import numpy as np
 from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.types import Floats, Ints
-from tutor.cluster.registry import is_metric
+from tutor.metrics.catalogue import METRICS
 from tutor.selection.distance_indices import g2_of, g3_of, silhouettes_of
 from tutor.selection.variance_indices import g1_of, hartigan_of, krzanowski_lai_of, vkos
 
@@ -80,7 +80,7 @@ def score(index: str, x: Floats, d: Floats, codes: Ints, ks: Sequence[int]) -> F
 
 def check_index_fits(index: str, metric: str) -> None:
     """Refuse an index that needs means on variables that have none."""
-    if INDICES[index].needs_means and not is_metric(metric):
+    if INDICES[index].needs_means and not METRICS[metric].has_means:
         raise InputError(
             f"{INDICES[index].code} ({INDICES[index].title}) is built from means, "
             "which only metric variables have. Use silhouette, baker_hubert or hubert_levine."

@@ -12,7 +12,8 @@ from tutor._common.errors import InputError
 from tutor._common.notation import counted
 from tutor._common.printout import Block, Grid, Printable, Sentence
 from tutor._common.types import Ints
-from tutor.cluster.labels import agreement_of_codes, labelled
+from tutor.cluster.agreement import agreement_of_codes
+from tutor.cluster.labels import labelled
 from tutor.selection.scoring import INDICES
 
 CHOICES = ["normalization", "distance", "method"]

@@ -15,10 +15,10 @@ from tutor._graphics.scene import Lines, Mark, Points, Scene
 from tutor._graphics.scenes.curves import highlight
 from tutor._graphics.scenes.trees import Dendrogram, lineage, tree_name
 from tutor._graphics.scenes.units import MOST_NAMED, Scatter, spokes
+from tutor.cluster.hierarchical import agglomerate
 from tutor.cluster.labels import cluster_means
 from tutor.cluster.linkages import linkages_for
 from tutor.cluster.results.merge import Merge
-from tutor.cluster.results.tree import agglomerate
 from tutor.metrics.distances import distances
 from tutor.widgets.board import write
 from tutor.widgets.film import HEIGHT, Control, Film, Frame, Show, film_of_run, kept_steps

@@ -19,9 +19,9 @@ from tutor._graphics.scenes.units import Scatter, center_marks, regions, spokes,
 from tutor.cluster import kmeans as leaders
 from tutor.cluster import pam as medoids
 from tutor.cluster import relocation
+from tutor.cluster.kernels.rows import distinct_rows
 from tutor.cluster.results.leader_steps import Assign, LeaderStep
 from tutor.cluster.results.steps import Step
-from tutor.cluster.starts import distinct_rows
 from tutor.metrics.distances import distances
 from tutor.widgets.board import write
 from tutor.widgets.film import HEIGHT, Control, Film, Frame, Show, film_of_run, kept_steps

@@ -1,140 +1,116 @@
-"""The k-means loop (Lloyd's): assign each unit to its nearest leader, move the leaders, repeat.
+"""Many runs of k-means that advance together, as arrays with one row for each run.
 
-Many runs advance together as one array, shaped leaders × runs × units.
+Leaders are shaped runs × k × variables, and clusters runs × units.
 """
-
-from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from tutor._common.progress import in_threads
 from tutor._common.ties import first_smallest
-from tutor._common.types import Floats, Ints
+from tutor._common.types import Bools, Floats, Ints
+from tutor.cluster.kernels.rows import single_precision_error
 from tutor.cluster.labels import squared_deviations
 
-_ENTRIES_AT_ONCE = 2**20
 
+class Runs:
+    """`table_of_run` says which of the `tables` each run is on. They should be centred near 0.
 
-class Round(NamedTuple):
-    """One assign and one move, for the runs that had not yet settled."""
+    Attributes
+    ----------
+    going
+        The numbers of the runs that have not stopped.
+    clusters
+        For each of those, every unit's cluster.
+    final_clusters, final_between
+        For every run that has stopped: its clusters, and its table's sum of squares less its VKO.
+    """
 
-    runs: Ints
-    nearest: np.ndarray
-    codes: np.ndarray  # As `nearest`, except for units sent to fill an empty cluster.
-    between: Floats  # The table's sum of squares, less the VKO.
-    settled: np.ndarray
-
-
-class _Points:
-    """One table for all runs, or one for each, prepared for finding nearest leaders quickly."""
-
-    def __init__(self, tables: Floats, table_of_run: Ints) -> None:
-        self.x, self.table_of_run = tables, table_of_run
-        self.scale = float(np.abs(tables).max()) or 1.0
-        columns = (tables / self.scale).transpose(0, 2, 1)
+    def __init__(self, tables: Floats, table_of_run: Ints, k: int) -> None:
+        count, (n, m) = len(table_of_run), tables.shape[1:]
+        self._x, self._table_of_run, self._k = tables, table_of_run, k
+        self._scale = float(np.abs(tables).max()) or 1.0
+        columns = (tables / self._scale).transpose(0, 2, 1)
         squares = (columns**2).sum(axis=1, keepdims=True)
-        self.columns = np.concatenate(
+        self._columns = np.concatenate(
             [columns, squares, np.ones_like(squares)], 1, dtype=np.float32
         )
-        # A bound on the rounding error of single precision, relative to the squared lengths.
-        self.error = np.float32(1e-6 * (tables.shape[2] + 4))
-        self.slack = (self.error * squares[:, 0] + 1e-30).astype(np.float32)
+        self._error = np.float32(single_precision_error(m))
+        self._slack = (self._error * squares[:, 0] + 1e-30).astype(np.float32)
+        # With a column of ones, a cluster's sums end with its size.
+        with_ones = np.concatenate([tables, np.ones_like(tables[..., :1])], 2)
+        self._tallies = with_ones.reshape(-1, m + 1).T.copy()
+        # All units begin in a spare cluster, number k.
+        self.going, self.clusters = np.arange(count), np.full((count, n), k, np.min_scalar_type(k))
+        self._sums = np.zeros((m + 1, count, k + 1))
+        self.final_clusters, self.final_between = self.clusters.copy(), np.zeros(count)
 
-    def of(self, runs: Ints) -> Ints | slice:
-        return self.table_of_run[runs] if len(self.x) > 1 else slice(None)
-
-    def nearest(self, runs: Ints, centers: Floats) -> np.ndarray:
+    def nearest(self, leaders: Floats) -> np.ndarray:
         """Each unit's nearest leader; the first, if several are equally near."""
         # |x − c|² = −2c·x + |x|² + |c|² is one matrix product, which is fast but not exact…
-        count, k, m = centers.shape
+        count, k, m = leaders.shape
+        tables = self._table_of_run[self.going]
+        own = tables if len(self._x) > 1 else slice(None)
         terms = np.empty((m + 2, count, k), np.float32)
-        c = terms[:m] = (centers.transpose(2, 0, 1) * (-2 / self.scale)).clip(-1e15, 1e15)
+        c = terms[:m] = (leaders.transpose(2, 0, 1) * (-2 / self._scale)).clip(-1e15, 1e15)
         terms[m], terms[m + 1] = 1, np.square(c).sum(axis=0) / 4
         # With the leaders on the first axis, each comparison below runs over one long array.
-        rough = np.empty((k, count, self.x.shape[1]), np.float32)
-        columns = self.columns[self.of(runs)]
-        np.matmul(terms.transpose(1, 2, 0), columns, out=rough.transpose(1, 0, 2))
+        rough = np.empty((k, count, self._x.shape[1]), np.float32)
+        np.matmul(terms.transpose(1, 2, 0), self._columns[own], out=rough.transpose(1, 0, 2))
         bound = rough.min(axis=0)
-        bound *= 1 + self.error
-        bound += self.slack[self.of(runs)]
-        leaders = np.arange(k, dtype=np.min_scalar_type(k))
+        bound *= 1 + self._error
+        bound += self._slack[own]
+        numbers = np.arange(k, dtype=self.clusters.dtype)
         close = (rough <= bound).view(np.uint8)
-        codes: np.ndarray = (close * leaders[:, None, None]).sum(axis=0, dtype=leaders.dtype)
+        codes: np.ndarray = (close * numbers[:, None, None]).sum(axis=0, dtype=numbers.dtype)
         # …so the few units with more than one leader that close are decided from the definition.
-        doubtful = np.flatnonzero(close.sum(axis=0, dtype=leaders.dtype) > 1)
+        doubtful = np.flatnonzero(close.sum(axis=0, dtype=numbers.dtype) > 1)
         if len(doubtful):
             run, unit = np.divmod(doubtful, codes.shape[1])
-            gaps = self.x[self.table_of_run[runs[run]], unit][:, None] - centers[run]
+            gaps = self._x[tables[run], unit][:, None] - leaders[run]
             codes[run, unit] = first_smallest((gaps**2).sum(axis=2))
         return codes
 
+    def assign(self, nearest: np.ndarray) -> Bools:
+        """Put the units in these clusters, and say of each run whether any unit changed cluster.
 
-def _fill_empty_clusters(x: Floats, codes: np.ndarray, k: int) -> None:
-    """Each empty cluster takes the unit that is farthest from its own cluster's mean."""
-    for empty in np.setdiff1d(np.arange(k), codes):
-        codes[first_smallest(-squared_deviations(x, codes).sum(axis=1))] = empty
+        A cluster that would be empty takes the unit farthest from its own cluster's mean.
+        """
+        before, changed = self.clusters, self._transfer(nearest) > 0
+        sizes = self._sums[-1, :, :-1]
+        if sizes.all():
+            return changed
+        filled = nearest.copy()
+        for run in np.flatnonzero(~sizes.all(axis=1)):
+            x = self._x[self._table_of_run[self.going[run]]]
+            for empty in np.flatnonzero(sizes[run] == 0):
+                filled[run, first_smallest(-squared_deviations(x, filled[run]).sum(axis=1))] = empty
+        self._transfer(filled)
+        return np.asarray((filled != before).any(axis=1))
 
-
-def rounds(tables: Floats, centers: Floats, table_of_run: Ints) -> Iterator[Round]:
-    """Advance all runs until none changes. The tables should be centred near zero."""
-    points, (count, k, m), n = _Points(tables, table_of_run), centers.shape, tables.shape[1]
-    # With a column of ones, a cluster's sums end with its size.
-    tallies = np.concatenate([tables, np.ones_like(tables[..., :1])], 2).reshape(-1, m + 1).T.copy()
-    runs, before = np.arange(count), np.full((count, n), k, dtype=np.min_scalar_type(k))
-    sums = np.zeros((m + 1, count, k + 1))  # All units begin in a spare cluster, number k.
-
-    def transfer(old: np.ndarray, new: np.ndarray) -> np.ndarray:
-        """Update the sums for the units that changed cluster, and count those units in each run."""
+    def _transfer(self, new: np.ndarray) -> Ints:
+        """Update the sums for the units that change cluster, and count those units in each run."""
+        old, n, self.clusters = self.clusters, new.shape[1], new
         moved = np.flatnonzero(old != new)
         run = moved // n
-        source, target = (run * (k + 1) + codes.take(moved) for codes in (old, new))
-        rows = moved + ((table_of_run[runs] - np.arange(len(runs))) * n).take(run)
-        for total, values in zip(sums.reshape(m + 1, -1), tallies.take(rows, axis=1), strict=True):
+        source, target = (run * (self._k + 1) + codes.take(moved) for codes in (old, new))
+        rows = moved + ((self._table_of_run[self.going] - np.arange(len(new))) * n).take(run)
+        totals = self._sums.reshape(len(self._sums), -1)
+        for total, values in zip(totals, self._tallies.take(rows, axis=1), strict=True):
             total += np.bincount(target, values, len(total))
             total -= np.bincount(source, values, len(total))
-        return np.bincount(run, minlength=len(runs))
+        return np.bincount(run, minlength=len(new))
 
-    while len(runs):
-        codes = nearest = points.nearest(runs, centers)
-        settled = transfer(before, nearest) == 0
-        if not sums[m, :, :k].all():
-            codes = nearest.copy()
-            for run in np.flatnonzero(~sums[m, :, :k].all(axis=1)):
-                _fill_empty_clusters(tables[table_of_run[runs[run]]], codes[run], k)
-            transfer(nearest, codes)
-            settled = (codes == before).all(axis=1)
-        clusters = sums[:, :, :k].copy()
-        means = clusters[:m] / clusters[m]
-        between = (means * clusters[:m]).sum(axis=0) @ np.ones(k)
-        yield Round(runs, nearest, codes, between, settled)
-        before = codes
-        if settled.any():
-            going = np.flatnonzero(~settled)
-            runs, before = runs[going], before.take(going, axis=0)
-            sums, means = sums.take(going, axis=1), means.take(going, axis=1)
-        centers = means.transpose(1, 2, 0)
+    def stop(self, where: Bools) -> None:
+        """These runs are over, and their clusters final."""
+        if not where.any():
+            return
+        over, going = np.flatnonzero(where), np.flatnonzero(~where)
+        sums = self._sums.take(over, axis=1)[:, :, :-1]
+        self.final_clusters[self.going[over]] = self.clusters.take(over, axis=0)
+        self.final_between[self.going[over]] = (sums[:-1] ** 2 / sums[-1]).sum(axis=(0, 2))
+        self.going, self.clusters = self.going[going], self.clusters.take(going, axis=0)
+        self._sums = self._sums.take(going, axis=1)
 
-
-def converge(tables: Floats, starts: Floats) -> tuple[np.ndarray, Floats]:
-    """Run k-means from `starts` (tables × starts × k × m); give every run's codes and VKO."""
-    (count, each, k, m), n = starts.shape, tables.shape[1]
-    origin = np.median(tables, axis=1, keepdims=True)
-    tables, centers = tables - origin, (starts - origin[:, None]).reshape(-1, k, m)
-    table_of_run = np.arange(count).repeat(each)
-    codes, vko = np.empty((len(centers), n), np.min_scalar_type(k)), np.empty(len(centers))
-    size = max(1, _ENTRIES_AT_ONCE // (n * max(k, m)))
-    totals = np.einsum("tnm,tnm->t", tables, tables)[table_of_run]
-
-    def run_batch(first: int) -> None:
-        owners = table_of_run[first : first + size]
-        own_tables = tables[owners[0] : owners[-1] + 1]
-        for turn in rounds(own_tables, centers[first : first + size], owners - owners[0]):
-            runs = first + turn.runs
-            codes[runs], vko[runs] = turn.codes, totals[runs] - turn.between
-
-    in_threads(run_batch, range(0, len(centers), size), "k-means starts")
-    # A small difference of large sums has lost digits, so it is taken from the definition.
-    for run in np.flatnonzero(vko < 1e-3 * totals):
-        vko[run] = squared_deviations(tables[table_of_run[run]], codes[run]).sum()
-    return codes.reshape(count, each, n), vko.reshape(count, each)
+    def means(self) -> Floats:
+        """The mean of each cluster's units."""
+        sums = self._sums[:, :, :-1].copy()
+        return np.asarray((sums[:-1] / sums[-1]).transpose(1, 2, 0))

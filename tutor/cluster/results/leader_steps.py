@@ -107,7 +107,11 @@ class Assign(LeaderStep):
         others = np.setdiff1d(np.arange(len(self.codes)), self.moved)
         rows = np.sort(np.concatenate([self.moved, others])[:_MOST_SHOWN])
         squares = cdist(self.table.to_numpy()[rows], self.positions, "sqeuclidean")
-        part = f" ({len(rows)} of {len(self.codes)} units)" * (len(rows) < len(self.codes))
+        caption = "Squared distances to the leaders:"
+        if len(rows) < len(self.codes):
+            caption = (
+                f"Squared distances to the leaders, for {len(rows)} of {len(self.codes)} units:"
+            )
         grid = Grid(
             list(map(str, self.table.index[rows])),
             [f"leader {leader + 1}" for leader in range(len(self.positions))],
@@ -115,7 +119,7 @@ class Assign(LeaderStep):
             marked=list(enumerate(self.codes[rows].tolist())),
             marked_rows=np.flatnonzero(np.isin(rows, self.moved)).tolist(),
         )
-        return [Sentence(f"Squared distances to the leaders{part}:"), grid]
+        return [Sentence(caption), grid]
 
 
 class Move(LeaderStep):

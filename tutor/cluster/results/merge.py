@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,9 @@ from tutor._common.printout import Arithmetic, Block, Grid, Sentence
 from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.labels import vko_terms
-from tutor.cluster.linkages import LINKAGES
+from tutor.cluster.results.hierarchy import Hierarchy
 from tutor.cluster.results.steps import Step
 from tutor.metrics.distances import triangle
-
-if TYPE_CHECKING:
-    from tutor.cluster.results.tree import Tree
 
 Cluster = tuple[Hashable, ...]
 _MOST_SHOWN = 7
@@ -39,7 +36,7 @@ class Merge(Step):
     For Ward's method, a matrix entry is the increase in VKO that merging the pair would cause.
     """
 
-    tree: "Tree"
+    tree: Hierarchy
     index: int
 
     @cached_property
@@ -89,13 +86,13 @@ class Merge(Step):
     @cached_property
     def matrix(self) -> Floats:
         """The matrix before the merge, with an infinite diagonal."""
-        return self.tree.matrix_before(self.index)
+        return self.tree.matrix_of(self.codes)
 
     @cached_property
     def new_row(self) -> Floats:
         """The new cluster's distance to each place of that matrix."""
         (a, b), d, sizes = self.places, self.matrix, np.bincount(self.codes).astype(float)
-        return LINKAGES[self.tree.linkage].update(d[a], d[b], d[a, b], sizes[a], sizes[b], sizes)
+        return self.tree.rule.update(d[a], d[b], d[a, b], sizes[a], sizes[b], sizes)
 
     def _before(self, shown: list[int]) -> tuple[list[str], Floats]:
         entries = self.matrix[np.ix_(shown, shown)]
@@ -147,7 +144,7 @@ class Merge(Step):
     @property
     def sentence(self) -> str:
         pair = f"Merge {self.name(self.places[0])} and {self.name(self.places[1])}"
-        if self.tree.linkage == "ward":
+        if self.tree.rule.sums_vko:
             words = f"{pair}: VKO rises by {number(self.increase)} to {number(self.level)}."
         else:
             words = f"{pair} at level {number(self.level)}."
@@ -188,7 +185,7 @@ class Merge(Step):
         lines = []
         for c in (place for place in self.shown(most) if place not in self.places):
             entries = {"ac": d[a, c], "bc": d[b, c], "ab": d[a, b]}
-            written = LINKAGES[self.tree.linkage].formula.format(
+            written = self.tree.rule.formula.format(
                 na=sizes[a], nb=sizes[b], nc=sizes[c], **{k: operand(v) for k, v in entries.items()}
             )
             lines.append(
@@ -205,17 +202,24 @@ class Merge(Step):
 
     def working(self) -> list[Block]:
         k = len(self.matrix)
-        if self.tree.linkage == "ward" and self.tree.table is not None:
+        if self.tree.rule.sums_vko and self.tree.table is not None:
             pairs = k * (k - 1) // 2
-            which = f"The best {_MOST_SHOWN} of the" if pairs > _MOST_SHOWN else "The"
+            possible = counted(pairs, "possible merge")
             return [
-                Sentence(f"{which} {counted(pairs, 'possible merge')}:"),
+                Sentence(
+                    f"The best {_MOST_SHOWN} of the {possible}:"
+                    if pairs > _MOST_SHOWN
+                    else f"The {possible}:"
+                ),
                 self.grid_of_candidates(),
                 Sentence("The VKO of the chosen one, variable by variable:"),
                 Arithmetic(self.terms()),
             ]
-        part = f" (the pair and its nearest neighbours, of {k} clusters)" * (k > _MOST_SHOWN)
-        blocks: list[Block] = [Sentence(f"The smallest entry is marked{part}:"), self.grid_before()]
+        blocks: list[Block] = [Sentence("The smallest entry is marked:"), self.grid_before()]
+        if k > _MOST_SHOWN:
+            blocks.append(
+                Sentence(f"Of the {k} clusters, these are the pair and its nearest neighbours.")
+            )
         if k == 2:
             return [*blocks, Sentence("All units are now in one cluster.")]
         return [

@@ -9,7 +9,8 @@ from scipy.cluster import hierarchy
 
 from tutor._common.notation import number
 from tutor._common.printout import Grid
-from tutor.cluster.results.tree import Tree, agglomerate
+from tutor.cluster.hierarchical import agglomerate
+from tutor.cluster.results.tree import Tree
 from tutor.exercises.answers import Mistake
 from tutor.exercises.blocks import Picture
 from tutor.metrics.distances import Distances, distances, triangle

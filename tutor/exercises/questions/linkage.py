@@ -8,8 +8,9 @@ from scipy.spatial.distance import pdist
 from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
 from tutor._common.types import Ints
+from tutor.cluster.hierarchical import agglomerate
 from tutor.cluster.linkages import LINKAGES
-from tutor.cluster.results.tree import Tree, agglomerate
+from tutor.cluster.results.tree import Tree
 from tutor.exercises.answers import (
     Answer,
     Clusters,

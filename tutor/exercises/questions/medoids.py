@@ -8,7 +8,9 @@ from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
 from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
-from tutor.cluster.pam import MedoidStep, build_costs, pam, swap_costs
+from tutor.cluster.kernels.medoid_costs import build_costs, swap_costs
+from tutor.cluster.pam import pam
+from tutor.cluster.results.medoids import MedoidStep
 from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question

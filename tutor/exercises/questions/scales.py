@@ -5,7 +5,7 @@ import pandas as pd
 
 from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
-from tutor.cluster.labels import agreement
+from tutor.cluster.agreement import agreement
 from tutor.exercises.answers import Answer, Choice, Mistake, Number, Written
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, choice

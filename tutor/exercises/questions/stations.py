@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from tutor import datasets
+from tutor.cluster.agreement import match_labels
 from tutor.cluster.kmeans import kmeans
-from tutor.cluster.labels import match_labels, vko
+from tutor.cluster.labels import vko
 from tutor.cluster.optimum import optimal_partition
 from tutor.cluster.relocation import relocate
 from tutor.cluster.results.tree import Tree

@@ -32,7 +32,7 @@ class Column(NamedTuple):
     width: float = 24
     prompt: str = ""
     most: int | None = None
-    font: Font = font()
+    type_face: Font = font()
 
 
 def _storable(value: Value) -> Value:
@@ -172,7 +172,7 @@ class SharedSheet:
         self.rows[key] = self._bottom = self._bottom + 1
         for heading, column in self.columns.items():
             cell = self._cell(key, heading)
-            cell.alignment, cell.font = _TOP, column.font
+            cell.alignment, cell.font = _TOP, column.type_face
             if heading == self._key or (column.is_hers and column.most is None):
                 cell.number_format = "@"  # Else 007 becomes 7, and "- good" a formula.
         put_text(self._cell(key, self._key), label)

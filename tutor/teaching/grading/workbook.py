@@ -46,16 +46,16 @@ def mark_columns(questions: Mapping[int, Question]) -> dict[str, Column]:
     for number, question in questions.items():
         if not question.rubric:
             prompt = f"{question.title}: 0 to {question.points}. Type only to overrule."
-            computed[f"computed {number}"] = Column(False, 12, font=_GREY)
+            computed[f"computed {number}"] = Column(False, 12, type_face=_GREY)
             computed[f"Q{number}"] = Column(True, 5, prompt, question.points)
             continue
         if tables_in(question):
-            columns[f"table {number}"] = Column(False, 52, font=font("Courier New", 9))
+            columns[f"table {number}"] = Column(False, 52, type_face=font("Courier New", 9))
         prompt = "\n".join(["One point for each:", *question.rubric])
         columns[f"answer {number}"] = Column(False, 66)
         columns[f"Q{number}"] = Column(True, 6, prompt, question.points)
     comment = Column(True, 32, "The student will read this.")
-    return columns | {COMMENT: comment, FLAGS: Column(False, 40, font=_RED)} | computed
+    return columns | {COMMENT: comment, FLAGS: Column(False, 40, type_face=_RED)} | computed
 
 
 def _marks_row(row: Row, questions: Mapping[int, Question]) -> dict[str, Value]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,12 @@ from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import counted
 from tutor._common.types import Floats
-from tutor.cluster.kmeans import kmeans
+from tutor.cluster.hierarchical import agglomerate
+from tutor.cluster.kernels.rows import most_clusters
+from tutor.cluster.labels import labelled
 from tutor.cluster.linkages import LINKAGES
-from tutor.cluster.pam import pam
-from tutor.cluster.registry import is_metric, methods_for, most_clusters
-from tutor.cluster.results.tree import agglomerate
+from tutor.cluster.registry import METHODS, cluster_tables, methods_for
+from tutor.cluster.starts import affordable_starts
 from tutor.metrics.binary import SIMILARITIES
 from tutor.metrics.catalogue import METRICS, metrics_for
 from tutor.metrics.distances import as_values, distances
@@ -77,9 +78,8 @@ class Analysis:
                 "Add units, or choose other variables in step 1."
             )
         self.ks = list(range(2, most + 1))
-        # Enough starts to be reliable, and few enough to answer at once for every k.
-        self._starts = int(np.clip(round(9000 / len(self.x), -1), 10, 500))
-        self.partitions = {k: self._partition(k) for k in self.ks}
+        self._starts = affordable_starts(len(self.x), self.x.shape[1], most, shared_by=5)
+        self.partitions = dict(zip(self.ks, self._partitions(), strict=True))
 
     def _choose(self, step: str, options: list[Any], *usual: object) -> Any:
         liked = (self._wished.get(step), *usual, options[0])
@@ -134,22 +134,31 @@ class Analysis:
     def _methods(self) -> list[str]:
         methods = methods_for(self.metric)
         if len(self.x) > _MOST_FOR_PAM:
-            methods.remove("pam")
+            methods = [name for name in methods if not METHODS[name].has_medoids]
             self.notes.append(f"Above {counted(_MOST_FOR_PAM, 'unit')}, call tutor.pam yourself.")
         return methods
 
-    def _partition(self, k: int) -> pd.Series:
+    def _partitions(self) -> list[pd.Series]:
         if self.tree:
-            return self.tree.cut(k)
-        if self.method == "pam":
-            return pam(self.d, k).labels
-        return kmeans(self.z, k, starts=self._starts).labels
+            return [self.tree.cut(k) for k in self.ks]
+        if on_matrices := METHODS[self.method].on_matrices:
+            codes = list(on_matrices(self.d.fresh_matrix()[None], self.metric, self.ks)[0])
+        else:
+            # Each k has the seed that the script's call has.
+            fit = partial(
+                cluster_tables, self.values[None], self.method, self.metric, starts=self._starts
+            )
+            codes = [fit([k], checks.as_generator(0))[0, 0] for k in self.ks]
+        return [labelled(each, self.x.index) for each in codes]
 
     @cached_property
     def indices(self) -> dict[str, Floats]:
         """The values of two indices that suit the scale, for each k."""
         codes = np.array([labels.to_numpy() - 1 for labels in self.partitions.values()])
-        names = ["silhouette", "calinski_harabasz" if is_metric(self.metric) else "hubert_levine"]
+        names = [
+            "silhouette",
+            "calinski_harabasz" if METRICS[self.metric].has_means else "hubert_levine",
+        ]
         return {name: score(name, self.values, self.d.matrix, codes, self.ks) for name in names}
 
     def script(self, k: int) -> list[str]:
@@ -160,10 +169,8 @@ class Analysis:
             lines += [f'tree = tutor.agglomerate(d, "{self.method}")', f"labels = tree.cut({k})"]
             lines.append(f"tutor.plot.dendrogram(tree, {k})")
         else:
-            fit = (
-                f"pam(d, {k})" if self.method == "pam" else f"kmeans(z, {k}, starts={self._starts})"
-            )
-            lines += [f"labels = tutor.{fit}.labels", "tutor.plot.silhouette(d, labels)"]
-        if is_metric(self.metric):
+            labels = METHODS[self.method].script.format(k=k, starts=self._starts)
+            lines += [f"labels = {labels}", "tutor.plot.silhouette(d, labels)"]
+        if METRICS[self.metric].has_means:
             lines += ["tutor.plot.scatter(z, labels)", "tutor.plot.profiles(z, labels)"]
         return lines

@@ -1,0 +1,166 @@
+"""Clusters known by their centres and sizes, and each one's cheapest partner under Ward's cost."""
+
+from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
+
+import numpy as np
+
+from tutor._common.progress import in_threads, progress, slices
+from tutor._common.ties import TOLERANCE, first_smallest, tie_bound
+from tutor._common.types import Floats, Ints
+from tutor.cluster.kernels.merges import Merges
+from tutor.cluster.kernels.rows import first_identical_row, single_precision_error
+
+Cost = Callable[[Floats, Floats, Floats], Floats]
+
+_ENTRIES_AT_ONCE, _ENTRIES_PER_THREAD = 2**17, 2**22
+# Costs closer than the first are a tie, and those further apart than the second are not. In
+# between, the tie rule depends on what else is on offer, and so on the order of the merges.
+_SURELY_TIED, _SURELY_APART = 1 + TOLERANCE / 20, 1 + 3 * TOLERANCE
+
+
+class Centres:
+    """Clusters in the order of their first units. Identical units are merged from the start.
+
+    A centre is kept as its offset from the cluster's first unit, so that no digit of a small gap
+    is lost beside large values.
+    """
+
+    def __init__(self, x: Floats, cost: Cost) -> None:
+        self._x, self._cost, self.has_near_tie = x, cost, False
+        twin = first_identical_row(x)
+        self._first = np.flatnonzero(twin == np.arange(len(x)))
+        copies = np.flatnonzero(twin != np.arange(len(x)))
+        self._made = [(twin[copies], copies, np.zeros(len(copies)))]
+        self._sizes = np.bincount(twin)[self._first].astype(float)
+        self._offsets = np.zeros((len(self), x.shape[1]))
+        self._origin = np.median(x, axis=0)
+        self._scale = float(np.abs(x - self._origin).max()) or 1.0
+        self._rough = self._roughly(x[self._first])
+        # −1 marks a cluster that has to look again, since it or its partner has merged.
+        self._partner, self._lowest = np.full(len(self), -1), np.zeros(len(self))
+
+    def __len__(self) -> int:
+        return len(self._first)
+
+    def rounds(self) -> Iterator[None]:
+        """Yields until one cluster is left, and shows how many merges are made."""
+        for merges_to_come in progress(range(len(self) - 1, 0, -1), "Merging"):
+            if len(self) > merges_to_come:
+                yield
+
+    def cheapest_partners(self) -> Ints:
+        """For each cluster, the one that it costs least to merge with; of tied ones, the first."""
+        looking = np.flatnonzero(self._partner < 0)
+        looking = looking[np.argsort(self._sizes[looking], kind="stable")]
+        parts = [looking[part] for part in slices(len(looking), _ENTRIES_PER_THREAD // len(self))]
+        in_threads(self._look, parts, "Comparing centres")
+        return self._partner
+
+    def cheapest_pair(self) -> tuple[Ints, Ints]:
+        """The one cheapest merge; of tied ones, the first in reading order."""
+        p, everyone = first_smallest(self._lowest[None]), np.arange(len(self))
+        tied = self._costs(p, everyone) <= tie_bound(self._lowest.min())
+        tied[p] = False
+        q = np.flatnonzero(tied)[:1]
+        return np.minimum(p, q), np.maximum(p, q)
+
+    def merge(self, p: Ints, q: Ints) -> None:
+        """Each cluster of p absorbs the later cluster beside it in q."""
+        self._made.append((self._first[p], self._first[q], self._costs(p, q)))
+        self._sizes[p] += self._sizes[q]
+        self._offsets[p] += self._gaps(p, q) * (self._sizes[q] / self._sizes[p])[:, None]
+        self._rough[:, p] = self._roughly(self._x[self._first[p]], self._offsets[p])
+        stays = np.ones(len(self), dtype=bool)
+        stays[q] = False
+        new_place = np.cumsum(stays) - 1
+        new_place[p] = new_place[q] = -1
+        self._partner = new_place[self._partner]
+        self._partner[p] = -1
+        kept = np.flatnonzero(stays)
+        self._rough = self._rough.take(kept, axis=1)
+        self._first, self._sizes = self._first[kept], self._sizes[kept]
+        self._partner, self._lowest = self._partner[kept], self._lowest[kept]
+        self._offsets = self._offsets.take(kept, axis=0)
+
+    def merges_by_cost(self) -> Merges:
+        """All merges in the order in which the tie rule would have made them one by one."""
+        first, second, cost = map(np.concatenate, zip(*self._made, strict=True))
+        order = np.argsort(cost)
+        if (cost[order[1:]] <= tie_bound(cost[order[:-1]])).any():
+            order = np.array(list(_by_tie_rule(first, second, cost)))
+        return Merges(first[order][None], second[order][None], cost[order][None])
+
+    def _gaps(self, p: Ints, q: Ints) -> Floats:
+        units = self._x.take(self._first[q], axis=0) - self._x.take(self._first[p], axis=0)
+        return units + (self._offsets.take(q, axis=0) - self._offsets.take(p, axis=0))
+
+    def _costs(self, p: Ints, q: Ints) -> Floats:
+        gaps = self._gaps(p, q)
+        return self._cost(self._sizes[p], self._sizes[q], np.einsum("ij,ij->i", gaps, gaps))
+
+    def _roughly(self, units: Floats, offsets: Floats | float = 0.0) -> np.ndarray:
+        """Columns (c, |c|², 1) in single precision. The square is less its worst rounding error."""
+        centres = (units - self._origin + offsets).T / self._scale
+        squares = (1 - single_precision_error(len(centres))) * (centres**2).sum(axis=0) - 1e-30
+        return np.vstack([centres, squares, np.ones_like(squares)], dtype=np.float32)
+
+    def _floors(self, looking: Ints) -> Iterator[tuple[slice, np.ndarray]]:
+        """Lower bounds on the costs, in blocks: −2a·b + |b|² + |a|² is one matrix product."""
+        left = np.vstack([-2 * self._rough[:-2, looking], self._rough[:-3:-1, looking]]).T.copy()
+        # Ward's cost is the squared gap over the sum of the inverse sizes.
+        inverse = (1.000001 / self._sizes).astype(np.float32)
+        own, weighted, weighted_for = inverse[looking], self._rough, None
+        for rows in slices(len(looking), max(8, _ENTRIES_AT_ONCE // len(self))):
+            if (size := own[rows.start]) != own[rows.stop - 1]:
+                floors = left[rows] @ self._rough
+                floors /= own[rows, None] + inverse
+            else:
+                if weighted_for != size:
+                    weighted, weighted_for = self._rough / (size + inverse), size
+                floors = left[rows] @ weighted
+            floors[np.arange(len(floors)), looking[rows]] = np.inf
+            yield rows, floors
+
+    def _look(self, looking: Ints) -> None:
+        """The lowest bound usually names the partner. Exact costs say whether it has rivals."""
+        best, runner_up = np.empty_like(looking), np.empty(len(looking))
+        for rows, floors in self._floors(looking):
+            each = np.arange(len(floors))
+            best[rows] = floors.argmin(axis=1)
+            floors[each, best[rows]] = np.inf
+            runner_up[rows] = floors[each, floors.argmin(axis=1)]
+        self._partner[looking], self._lowest[looking] = best, self._costs(looking, best)
+        ceilings = self._lowest[looking] * _SURELY_APART / self._scale / self._scale
+        if (unsure := runner_up <= ceilings).any():
+            self._decide(looking[unsure], ceilings[unsure])
+
+    def _decide(self, looking: Ints, ceilings: Floats) -> None:
+        """Compare the exact costs of all clusters whose bound is below the ceiling."""
+        for rows, floors in self._floors(looking):
+            row, q = np.nonzero(floors <= ceilings[rows, None])
+            starts = np.flatnonzero(np.diff(row, prepend=-1))
+            costs = self._costs(looking[rows][row], q)
+            self._lowest[looking[rows]] = lowest = np.minimum.reduceat(costs, starts)
+            tied = costs <= lowest[row] * _SURELY_TIED
+            self._partner[looking[rows]] = np.minimum.reduceat(np.where(tied, q, len(self)), starts)
+            if (~tied & (costs <= lowest[row] * _SURELY_APART)).any():
+                self.has_near_tie = True
+
+
+def _by_tie_rule(first: Ints, second: Ints, cost: Floats) -> Iterator[int]:
+    """Of the merges that tie with the cheapest still to come, the first in reading order."""
+    rising = np.argsort(cost, kind="stable")
+    reach = np.searchsorted(cost[rising], tie_bound(cost[rising]), side="right").tolist()
+    merges = list(
+        zip(first[rising].tolist(), second[rising].tolist(), rising.tolist(), strict=True)
+    )
+    tied: list[tuple[int, int, int]] = []
+    offered, made = 0, set()
+    for (*_, cheapest), end in zip(merges, reach, strict=True):
+        for merge in merges[offered:end]:
+            heappush(tied, merge)
+        offered = end
+        while cheapest not in made:
+            made.add(chosen := heappop(tied)[2])
+            yield chosen
