@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import accumulate
 from typing import TypeAlias
 
 import pandas as pd
@@ -78,12 +79,21 @@ class Grid:
             rows, cells = [*rows, f"… {len(frame) - most} more"], [*cells, [""] * len(columns)]
         return cls(rows, columns, cells, (), marked_rows, str(frame.index.name or ""))
 
-    def text(self) -> str:
+    def _starred(self) -> tuple[list[list[str]], list[int]]:
+        """The lines of the text, cell by cell, and the widths of its columns."""
         lines = [[self.corner, *(f"{name} " for name in self.columns)]]
         for i, (name, row) in enumerate(zip(self.rows, self.cells, strict=True)):
             starred = (cell + ("*" if (i, j) in self.marked else " ") for j, cell in enumerate(row))
             lines.append([name, *starred])
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return lines, [max(map(len, column)) for column in zip(*lines, strict=True)]
+
+    @property
+    def edges(self) -> list[int]:
+        """Where each column of the text ends, in letters from the start of the row names."""
+        return [end + gaps for gaps, end in enumerate(accumulate(self._starred()[1]))]
+
+    def text(self) -> str:
+        lines, widths = self._starred()
         return "\n".join(
             (
                 ("> " if i - 1 in self.marked_rows else "  ")
@@ -93,17 +103,22 @@ class Grid:
         )
 
     def html(self) -> str:
-        head = "".join(
-            f'<th style="{_CELL}{_RULE}">{as_html(name)}</th>'
-            for name in [self.corner, *self.columns]
-        )
-        body = ""
-        for i, (name, row) in enumerate(zip(self.rows, self.cells, strict=True)):
-            cells = "".join(
-                f'<td style="{_CELL}{_MARK * ((i, j) in self.marked)}">{as_html(cell)}</td>'
-                for j, cell in enumerate(row)
+        # In a triangle, a row continues upwards as a column.
+        turned = self.marked_rows if self.rows == self.columns else ()
+        tints = {(i, j): _ROW_MARK for j in turned for i in range(-1, j)}
+        tints |= dict.fromkeys(self.marked, _MARK)
+
+        def line(i: int, tag: str, cells: Sequence[str], style: str = _CELL) -> str:
+            return "".join(
+                f'<{tag} style="{style}{tints.get((i, j), "")}">{as_html(cell)}</{tag}>'
+                for j, cell in enumerate(cells)
             )
+
+        head = f'<th style="{_CELL}{_RULE}">{as_html(self.corner)}</th>'
+        head, body = head + line(-1, "th", self.columns, _CELL + _RULE), ""
+        for i, (name, row) in enumerate(zip(self.rows, self.cells, strict=True)):
             tint = _ROW_MARK if i in self.marked_rows else "background:none"
+            cells = line(i, "td", row)
             body += f'<tr style="{tint}"><th style="{_CELL}">{as_html(name)}</th>{cells}</tr>'
         return (
             '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:.3em 1em;'

@@ -12,20 +12,23 @@ from matplotlib.axis import Axis as MplAxis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import Collection, LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
-from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from matplotlib.ticker import ScalarFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform, Transform, offset_copy
 
 from tutor._common.notation import localize
 from tutor._common.types import Floats
 from tutor._graphics import palette
-from tutor._graphics.lettering import category_ticks, place, shortened
+from tutor._graphics.lettering import shortened
+from tutor._graphics.name_placement import place
 from tutor._graphics.palette import FAINT, GREY, HIDDEN, INK, PAPER
 from tutor._graphics.scene import FONT, SMALL, Areas, Axis, Lines, Mark, Names, Points, Scene, Texts
+from tutor._graphics.ticks import round_numbers, ticks
 
 UNITS_PER_INCH = 84
 PT = 72 / UNITS_PER_INCH
@@ -48,24 +51,21 @@ def outline(shape: int) -> Path:
 
 
 def _points(mark: Points, color: int, transform: Transform) -> PathCollection:
-    edge, width = {
-        "filled": (PAPER, mark.radius / 7),
-        "outlined": (INK, 2),
-        "hollow": (color, 2.2),
-    }[mark.style]
+    edge, width = (INK, 2) if mark.outlined else (PAPER, mark.radius / 7)
     return PathCollection(
         [outline(palette.shape_of(color) if mark.shape is None else mark.shape)],
         [(mark.radius * PT) ** 2],
         offsets=mark.xy[mark.colors == color],
         offset_transform=transform,
         transform=IdentityTransform(),
-        facecolors=[rgba(color, mark.opacity * (mark.style != "hollow"))],
+        facecolors=[rgba(color, mark.opacity)],
         edgecolors=[rgba(edge, mark.opacity)],
         linewidths=width * PT,
     )
 
 
 def _texts(mark: Texts, transform: Transform) -> Iterator[Text]:
+    halo = withStroke(linewidth=2.5, foreground=rgba(PAPER, 0.8))
     for (x, y), words, color in zip(mark.xy, mark.words, mark.colors.tolist(), strict=True):
         yield Text(
             x,
@@ -73,21 +73,23 @@ def _texts(mark: Texts, transform: Transform) -> Iterator[Text]:
             words,
             color=rgba(color, mark.opacity),
             size=mark.size * PT,
+            family="DejaVu Sans Mono" if mark.fixed_width else None,
             weight="bold" if mark.bold else "normal",
             horizontalalignment=mark.align,
             verticalalignment="center_baseline",
             rotation=mark.angle,
             rotation_mode="anchor",
             parse_math=False,
-            path_effects=[withStroke(linewidth=2.5, foreground=rgba(PAPER, 0.8))] * mark.halo,
+            path_effects=[halo] if mark.halo else [],
             transform=transform,
         )
 
 
-def artists(mark: Mark, transform: Transform) -> Iterator[Artist]:
-    """What matplotlib draws for a mark, with the mark's key as its gid."""
+def artists(mark: Mark, transform: Transform, figure: Figure) -> Iterator[Artist]:
+    """What matplotlib draws for a mark."""
     if isinstance(mark, Texts):
-        yield from _texts(mark, transform)
+        right, up = np.multiply(mark.shift, PT)
+        yield from _texts(mark, offset_copy(transform, figure, right, up, "points"))
         return
     for color in np.unique(mark.colors[mark.colors != HIDDEN]).tolist():
         shapes, paint = list(mark.xy[mark.colors == color]), [rgba(color, mark.opacity)]
@@ -139,24 +141,16 @@ class LocalFormatter(ScalarFormatter):
         return localize(s)
 
 
-def locator(axis: Axis, bins: Any = "auto") -> MaxNLocator:
-    """Round numbers along an axis."""
-    if axis.whole and axis.high - axis.low < 12:
-        bins = 12
-    return MaxNLocator(bins, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=2 - axis.whole)
-
-
 def _dress(target: MplAxis, axis: Axis, length: float, horizontal: bool) -> None:
     target.set_label_text(axis.label, size=FONT * PT, parse_math=False)
     target.set_tick_params(labelsize=SMALL * PT, color=rgba(GREY))
-    if axis.hidden:
-        target.set_ticks([])
-    elif axis.names is None:
-        target.set_major_locator(locator(axis))
+    if axis.names is None and not axis.hidden:
+        # Left to matplotlib, so that the numbers follow if the user changes the limits.
+        target.set_major_locator(round_numbers(axis))
         target.set_major_formatter(LocalFormatter())
         target.grid(color=rgba(FAINT)[:3], alpha=rgba(FAINT)[3], linewidth=0.8)
     else:
-        at, words, size, angle = category_ticks(axis.names, length, horizontal)
+        at, words, size, angle = ticks(axis, length, horizontal)
         slant = {"rotation": angle, "ha": "right", "va": "center", "rotation_mode": "anchor"}
         style: dict[str, Any] = slant if angle else {}
         target.set_tick_params(length=0, pad=8 if angle else 5)
@@ -202,11 +196,8 @@ def draw(scene: Scene, ax: Axes) -> Axes:
         if isinstance(mark, Names):
             _NamePlacer(ax, mark)
             continue
-        right, up = mark.shift if isinstance(mark, Texts) else (0, 0)
-        figure = ax.get_figure(root=True)
-        moved = offset_copy(ax.transData, figure, right * PT, up * PT, "points")
-        for artist in artists(mark, moved if right or up else ax.transData):
-            artist.set(zorder=1 + order / 100, gid=mark.key, clip_on=not isinstance(mark, Texts))
+        for artist in artists(mark, ax.transData, ax.figure.figure):
+            artist.set(zorder=1 + order / 100, clip_on=not isinstance(mark, Texts))
             if isinstance(artist, Collection):
                 ax.add_collection(artist, autolim=False)
             else:

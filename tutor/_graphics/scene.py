@@ -38,7 +38,7 @@ class Points(Mark):
     """Symbols at n × 2 places. The shape follows the colour unless it is given."""
 
     radius: float = 6.0
-    style: Literal["filled", "outlined", "hollow"] = "filled"
+    outlined: bool = False
     shape: int | None = None
     tips: Sequence[str] = ()
     draggable: bool = False
@@ -68,6 +68,7 @@ class Texts(Mark):
     angle: float = 0
     bold: bool = False
     halo: bool = False
+    fixed_width: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

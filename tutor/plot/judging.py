@@ -43,9 +43,10 @@ def index_scene(choice: ChoiceOfK, name: str) -> Scene:
     index, k, ks = INDICES[name], choice.choices[name], choice.table.index
     errors = choice.gap["error"] if name == "gap" and choice.gap is not None else 0
     verdict = f"chooses k = {k}" if k else "chooses no k"
-    heading = f"{index.title}\n{verdict}{' (edge)' * (name in choice.at_edge)}"
-    label = index.code + f" ({index.rule})" * (name != "gap")
-    scene = by_k_scene(ks, choice.table[name], k, errors, label, heading)
+    if name in choice.at_edge:
+        verdict = f"{verdict} (edge)"
+    label = index.code if name == "gap" else f"{index.code} ({index.rule})"
+    scene = by_k_scene(ks, choice.table[name], k, errors, label, f"{index.title}\n{verdict}")
     if name != "hartigan":
         return scene
     limit = rule("limit", [scene.x.low, scene.x.high], HARTIGAN_LIMIT)
@@ -100,22 +101,24 @@ def search(
     influence = found.influence(k).iloc[::-1]
     if influence.empty:
         raise InputError("This search tried one procedure only; there is nothing to compare.")
-    measures = {
-        "how often: the share of cases in which the partition changes": influence["changed"],
-        "how much: 1 − adjusted Rand, on average": 1 - influence["agreement"],
-    }
+    measures = [
+        ("how often", influence["changed"], 0.19, 0),
+        ("how much", 1 - influence["agreement"], -0.19, GREY),
+    ]
     marks: list[Mark] = []
-    for (name, values), shift, color in zip(
-        measures.items(), (0.19, -0.19), (0, GREY), strict=True
-    ):
+    for name, values, shift, color in measures:
         heights = np.arange(len(values)) + shift
-        words = [f"{name.split(':')[0]}: {number(round(value, 2))}" for value in values]
+        words = [f"{name}: {number(round(value, 2))}" for value in values]
         marks += [
             Areas(name, boxes(0, values, heights - 0.17, heights + 0.17), color, opacity=0.8),
             Texts(name, places(values, heights), words=words, shift=(6, 0), align="left"),
         ]
-    x = Axis(0, max(1.0, 1.3 * max(map(max, measures.values()))), "\n".join(measures))
-    y = Axis.of([name.replace("iza", "isa") for name in influence.index])
+    meaning = (
+        "how often: the share of cases in which the partition changes\n"
+        "how much: 1 − adjusted Rand, on average"
+    )
+    x = Axis(0, max(1.0, *(1.3 * values.max() for _, values, *_ in measures)), meaning)
+    y = Axis.of(list(influence.rename({"normalization": "normalisation"}).index))
     heading = f"What changing one choice does, at k = {k or found.best.k}"
     return show(Scene(x, y, marks, heading), ax, title, (8.0, 4.0))
 

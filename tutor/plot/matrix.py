@@ -55,7 +55,8 @@ def distance_matrix(
             Lines("blocks", boxes(start, end, start, end)[:, [0, 1, 2, 3, 0]], used, width=2.5),
         ]
     names = tuple(map(str, d.units[rows]))
-    part = f"{n} of " * (n < len(d)) + counted(len(d), "unit") if n > 40 else ""
+    units = counted(len(d), "unit")
+    part = f"{n} of {units}" if n < len(d) else units if n > 40 else ""
     x, y = Axis(-0.5 - band, n - 0.5, part, names), Axis(-0.5, n - 0.5 + band, "", names)
     scene = Scene(x, y, marks, f"Distances ({d.metric or 'as given'})", legend)
     show(scene, ax, title)

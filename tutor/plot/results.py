@@ -12,7 +12,7 @@ from tutor._graphics.drawing import room_in
 from tutor._graphics.palette import GREY, colored
 from tutor._graphics.scene import Axis, Lines, Points, Scene, Texts, places, segments
 from tutor._graphics.scenes.curves import by_k_scene, highlight
-from tutor._graphics.scenes.trees import Dendrogram, level_name, tree_name
+from tutor._graphics.scenes.trees import Dendrogram
 from tutor.cluster.results.partition import Partition
 from tutor.cluster.results.tree import Tree
 from tutor.plot.figures import axes_for, show
@@ -71,8 +71,8 @@ def levels(tree: Tree, *, most: int = 20, title: str | None = None, ax: Axes | N
     tree = checks.as_instance(tree, Tree, _MADE_BY)
     heights = np.append(tree.levels[::-1], 0)[: checks.as_count(most, "most", least=2)]
     ks, k = np.arange(1, len(heights) + 1), tree.suggested_k
-    heading = f"{tree_name(tree)}: the largest jump suggests k = {k}"
-    return show(by_k_scene(ks, heights, k, label=level_name(tree), title=heading), ax, title)
+    heading = f"{tree.rule.title}: the largest jump suggests k = {k}"
+    return show(by_k_scene(ks, heights, k, label=tree.rule.level_name, title=heading), ax, title)
 
 
 def starts(fit: Partition, *, title: str | None = None, ax: Axes | None = None) -> Axes:

@@ -1,10 +1,13 @@
 """Players that step through an algorithm, and a workbench for a table of your own."""
 
 from tutor.widgets.explorer.controls import Explorer, explore
-from tutor.widgets.merge_players import linkage, ward
-from tutor.widgets.partition_players import kmeans, pam, relocate
+from tutor.widgets.methods.kmeans import kmeans
+from tutor.widgets.methods.linkage import linkage
+from tutor.widgets.methods.pam import pam
+from tutor.widgets.methods.relocation import relocate
+from tutor.widgets.methods.stations import stations
+from tutor.widgets.methods.ward import ward
 from tutor.widgets.player import Player
-from tutor.widgets.stations_player import stations
 
 __all__ = [
     "Explorer",

@@ -10,8 +10,8 @@ import numpy as np
 
 from tutor._graphics import palette
 from tutor._graphics.drawing import outline
-from tutor.widgets.film import WIDTH, Film
-from tutor.widgets.panel import Placed
+from tutor._graphics.scene import Mark
+from tutor.widgets.film import WIDTH, Film, Frame
 
 
 @cache
@@ -21,48 +21,40 @@ def _shapes() -> list[list[list[float]] | None]:
     return [None, *((each * [1, -1]).round(3).tolist() for each in corners)]
 
 
-class _Pool:
-    """Values in order of first use; the JSON refers to them by their places."""
-
-    def __init__(self) -> None:
-        self.places: dict[Hashable, int] = {}
-
-    def add(self, value: Hashable) -> int:
-        return self.places.setdefault(value, len(self.places))
-
-
 def encode(film: Film, steps: Iterable[int] | None = None) -> str:
-    """The frames of these steps, or of all. The browser's y runs downwards."""
-    values, marks = _Pool(), _Pool()
+    """The frames of these steps, or of all. The browser's y runs downwards, so it is negated."""
+    pool: dict[Hashable, int] = {}
+
+    def pooled(value: Hashable) -> int:
+        """The place by which the JSON refers to a value."""
+        return pool.setdefault(value, len(pool))
 
     @cache
-    def encoded(placed: Placed) -> int:
-        mark, clip = placed.mark, placed.clip
+    def of_mark(mark: Mark) -> int:
         fields: dict[str, Any] = vars(mark) | {"kind": type(mark).__name__}
         # Eighths of a unit are finer than any screen shows, and compress far better.
-        xy = np.rint(mark.xy * (8, -8) + (0, 8 * film.height)) / 8
-        fields["xy"] = values.add(b64encode(xy.astype("<f4").tobytes()).decode())
-        fields["color"] = values.add(b64encode(mark.colors.astype("<i4").tobytes()).decode())
-        for name in ("words", "tips"):
-            if name in fields:
-                fields[name] = values.add(tuple(fields[name]))
-        if clip:
-            fields["clip"] = (clip.left, film.height - clip.top, *clip.size)
-        return marks.add(tuple(fields.items()))
+        xy = np.rint(mark.xy * (8, -8)) / 8
+        fields["xy"] = pooled(b64encode(xy.astype("<f4").tobytes()).decode())
+        fields["color"] = pooled(b64encode(mark.colors.astype("<i4").tobytes()).decode())
+        fields |= {
+            name: pooled(tuple(fields[name])) for name in ("words", "tips") if name in fields
+        }
+        return pooled(tuple(fields.items()))
 
-    frames = [
-        frame._asdict() | {"marks": list(map(encoded, frame.marks))}
-        for frame in map(film.frame, film.steps if steps is None else steps)
-    ]
+    def of_frame(frame: Frame) -> dict[str, object]:
+        pictures = [p._asdict() | {"marks": list(map(of_mark, p.marks))} for p in frame.pictures]
+        boards = [(b.key, b.box, "".join(block.html() for block in b.blocks)) for b in frame.boards]
+        return frame._asdict() | {"pictures": pictures, "boards": boards}
+
+    frames = [of_frame(film.frame(step)) for step in (film.steps if steps is None else steps)]
     roles = palette.FIXED_ROLES | {palette.INK: "var(--ink)", palette.PAPER: "var(--paper)"}
     content = {
         "title": film.title,
         "size": [WIDTH, film.height],
         "first": film.steps[0],
-        "controls": [control._asdict() for control in film.controls],
+        "controls": [control._asdict() for control in film.controls()],
         "palette": {"colors": palette.COLORS, "roles": roles, "shapes": _shapes()},
         "frames": frames,
-        "marks": [dict(fields) for fields in marks.places],  # type: ignore[call-overload]
-        "values": list(values.places),
+        "pool": list(pool),
     }
     return json.dumps(content, separators=(",", ":"))

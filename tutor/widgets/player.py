@@ -1,5 +1,6 @@
 """The widget that plays a film."""
 
+from base64 import b64encode
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor.widgets import standalone, stills
 from tutor.widgets.encoding import encode
-from tutor.widgets.film import Show
+from tutor.widgets.film import Film
 
 _SUFFIXES = (".gif", ".html", ".png", ".pdf")
 
@@ -39,8 +40,8 @@ class Player(AnyWidget):
     _encoded = traitlets.Unicode().tag(sync=True)
     step = traitlets.CInt(0).tag(sync=True)
 
-    def __init__(self, show: Show, step: int = 0) -> None:
-        self._show, self._film = show, show.film()
+    def __init__(self, film: Film, step: int = 0) -> None:
+        self._film = film
         self._spare: DisplayHandle | None = None
         # Without a width, a player would collapse in an HBox.
         super().__init__(_encoded=encode(self._film), step=step, layout={"width": "100%"})
@@ -62,20 +63,19 @@ class Player(AnyWidget):
         return int(min(max(proposal["value"], self.steps[0]), self.steps[-1]))
 
     def refresh(self, step: int) -> None:
-        """Send the browser the film for the show's present state."""
-        self._film = self._show.film()
+        """Send the browser the film as it now is."""
         with self.hold_sync():
             self._encoded, self.step = encode(self._film), step
         if self._spare:
-            self._spare.update(standalone.spare(self._encoded, self.step), raw=True)
+            self._spare.update(self._spare_copy(), raw=True)
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         """Every request gets a reply, because the browser waits for it before it sends the next."""
         reply: dict[str, object] = {}
         try:
-            step = self._show.respond(request["control"], request["value"], request["step"])
+            step = self._film.respond(request["control"], request["value"], request["step"])
             if request.get("preview"):
-                reply = {"preview": encode(self._show.film(), [step]), "step": step}
+                reply = {"preview": encode(self._film, [step]), "step": step}
             else:
                 self.refresh(step)
         except InputError as error:
@@ -108,20 +108,28 @@ class Player(AnyWidget):
         if suffix == ".gif":
             stills.save_gif(film, file)
         elif suffix == ".html":
-            file.write_text(standalone.document(film.title, self._encoded, step), encoding="utf-8")
+            page = standalone.html("player_page.html.j2", self._encoded, step, title=film.title)
+            file.write_text(page, encoding="utf-8")
         else:
-            stills.figure_of(film.frame(step), film.height, scale=2).savefig(file)
+            stills.save_frame(film, step, file)
         return file
 
     def bundle_for(self, widget: DOMWidget) -> dict[str, Any]:
         """A widget's mime bundle, with this player as the picture for where it cannot run."""
         frame = self._film.frame(self.step)
-        png, description = (
-            stills.png(frame, self._film.height),
-            f"{self._film.title}. {frame.sentence}",
-        )
+        png = b64encode(stills.png(frame, self._film.height)).decode()
+        title = f"{self._film.title}. {frame.sentence}"
+        html = standalone.html("player.html.j2", self._encoded, self.step, poster=png, title=title)
         view: dict[str, Any] = DOMWidget._repr_mimebundle_(widget)
-        return view | standalone.pictures(self._encoded, self.step, png, description)
+        return view | {"text/html": html, "image/png": png, "text/plain": title}
+
+    def _spare_copy(self) -> dict[str, str]:
+        """A hidden output that takes the place of the widget before it, once the kernel is gone.
+
+        JupyterLab prefers a bundle's widget even when it can only say "model not found".
+        """
+        html = standalone.html("player.html.j2", self._encoded, self.step, spare=True)
+        return {"text/html": html, "text/plain": ""}
 
     def display_for(self, widget: DOMWidget) -> None:
         """Show a widget, which gives way to this player when the notebook is reopened."""
@@ -130,7 +138,7 @@ class Player(AnyWidget):
         output.display(DOMWidget._repr_mimebundle_(widget), raw=True)
         output.update(self.bundle_for(widget), raw=True)
         self._spare = DisplayHandle() if self._spare is None else self._spare
-        self._spare.display(standalone.spare(self._encoded, self.step), raw=True)
+        self._spare.display(self._spare_copy(), raw=True)
 
     def _repr_mimebundle_(self, **_options: Any) -> Any:
         return self.bundle_for(self)

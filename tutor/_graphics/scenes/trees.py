@@ -22,17 +22,6 @@ from tutor.cluster.results.tree import Tree
 _MOST_LEAF_SYMBOLS = 60
 
 
-def level_name(tree: Tree) -> str:
-    """What a tree's levels measure."""
-    return "total VKO" if tree.linkage == "ward" else "level"
-
-
-def tree_name(tree: Tree) -> str:
-    """Ward's method, Single linkage, …"""
-    special = {"ward": "Ward's method", "mcquitty": "McQuitty linkage"}
-    return special.get(tree.linkage, f"{tree.linkage.capitalize()} linkage")
-
-
 def lineage(tree: Tree, anchor: int, most: int, lone_grey: bool = False) -> dict[int, Ints]:
     """The units' colours in the cuts into 1 to `most` clusters.
 
@@ -89,7 +78,7 @@ class Dendrogram:
         label = "" if named else counted(self.n, "unit")
         x = Axis(-edge, self.n - 1 + edge + spare * self.n, label, self.names if named else ())
         bottom = min(0.0, float(self.tree.levels.min())) - 0.04 * top
-        return x, Axis(bottom, 1.1 * top, level_name(self.tree))
+        return x, Axis(bottom, 1.1 * top, self.tree.rule.level_name)
 
     def _tree(self, colors: Ints, made: int, later: int) -> list[Mark]:
         """The first `made` merges in their units' colours, and the rest in the colour `later`."""
@@ -114,7 +103,9 @@ class Dendrogram:
             words = [number(level)]
             label = Texts(f"level {made}", at, words=words, shift=(0, 12), bold=True, halo=True)
             marks = [glow, *marks, label]
-        return Scene(*self._axes(top), marks, "Dendrogram" + " (zoomed in)" * (top < self.top))
+        return Scene(
+            *self._axes(top), marks, "Dendrogram (zoomed in)" if top < self.top else "Dendrogram"
+        )
 
     def _gap(self, k: int) -> tuple[float, float]:
         """The levels between which a horizontal line leaves k clusters."""
@@ -123,11 +114,11 @@ class Dendrogram:
 
     def cut(self, k: int, colors: Ints, legend: Legend, jump: bool = True) -> Scene:
         """The whole tree, cut into k clusters, and with `jump` its largest jump shaded."""
-        x, y = self._axes(self.top, spare=22 / self.room * jump)
+        x, y = self._axes(self.top, spare=22 / self.room if jump else 0)
         marks, made = self._tree(colors, self.n - k, GREY), self.n - k
         if jump and self.n > 2 and np.diff(self.tree.levels).max() > 0:
             marks = [*self._jump(x), *marks]
-        title = f"{tree_name(self.tree)}, {counted(k, 'cluster')}"
+        title = f"{self.tree.rule.title}, {counted(k, 'cluster')}"
         low, high = self._gap(k)
         if low > high:
             return Scene(x, y, marks, f"{title}\n(an inversion: no level gives this cut)", legend)
@@ -154,7 +145,7 @@ class Dendrogram:
         k = self.tree.suggested_k
         low, high = self.tree.levels[self.n - k - 1 : self.n - k + 1]
         # Ward's jumps are compared on another scale, so this need not be the tallest in sight.
-        words = "largest jump" + " (√ scale)" * (self.tree.linkage == "ward")
+        words = "largest jump (√ scale)" if self.tree.rule.sums_vko else "largest jump"
         side = places(x.high, np.clip((low + high) / 2, 0.35 * self.top, 0.75 * self.top))
         return [
             Areas("jump", boxes(x.low, x.high, low, high), ACCENT, opacity=0.16),

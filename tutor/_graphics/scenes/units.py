@@ -53,7 +53,7 @@ def spokes(xy: Floats, ends: Floats, colors: Ints) -> Lines:
 
 def center_marks(xy: Floats, colors: Ints, draggable: bool = False) -> Points:
     """Means, leaders or medoids: large symbols with a dark rim."""
-    return Points("centers", xy, colors, radius=10.5, style="outlined", draggable=draggable)
+    return Points("centers", xy, colors, radius=10.5, outlined=True, draggable=draggable)
 
 
 class Scatter:

@@ -78,7 +78,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
             [_titled("1. Variables", self._switches, "100%"), steps], layout={"display": "none"}
         )
         hint = ui.Label("A CSV, text or Excel file of up to 10 MB, with one row for each unit.")
-        uploading = [ui.HBox([self.upload, hint])] * (table is None)
+        uploading = [ui.HBox([self.upload, hint])] if table is None else []
         super().__init__([*uploading, self._controls, self._notes, self.picture, self._listing])
 
         self.upload.observe(self._uploaded, "value")
@@ -101,7 +101,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
 
     def _analysis(self) -> Analysis:
         if self._overview.analysis is None:
-            raise InputError(f"There are no clusters yet. {self._overview.notice}")
+            raise InputError(f"There are no clusters yet. {self.picture.sentence}")
         return self._overview.analysis
 
     def _uploaded(self, _change: object) -> None:
@@ -191,7 +191,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         self._draw()
 
     def _draw(self) -> None:
-        self._overview.k = self.k.value
+        self._overview.draw(self.k.value)
         self.picture.refresh(0)
         style = "line-height:1.4;white-space:pre-wrap"
         self._listing.value = (
@@ -199,7 +199,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         )
 
     def _refuse(self, reason: str) -> None:
-        self._overview.analysis, self._overview.notice = None, reason
+        self._overview.clear(reason)
         self._notes.value = self._listing.value = ""
         self.picture.refresh(0)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tutor._common.notation import counted, joined
+from tutor._common.notation import counted
 from tutor._common.types import Ints
 from tutor._graphics.palette import colored
 from tutor._graphics.projection import coordinates
@@ -17,18 +17,18 @@ from tutor._graphics.scenes.units import Scatter, profiles_scene
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.scoring import INDICES
 from tutor.widgets.explorer.analysis import Analysis
-from tutor.widgets.film import Film, Frame, Show
+from tutor.widgets.film import Control, Film, Frame
 from tutor.widgets.panel import Box, Panel
 from tutor.widgets.viewpoint import Viewpoint
 
 _HEIGHT, _MIDDLE = 520, 220
-_BOXES = {
-    "clusters": Box(0, _MIDDLE, 480, _HEIGHT),
-    "scatter": Box(495, _MIDDLE, 1000, _HEIGHT),
-    "profiles": Box(0, 0, 480, _MIDDLE - 6),
-    "first index": Box(495, 0, 742, _MIDDLE - 6),
-    "second index": Box(752, 0, 1000, _MIDDLE - 6),
-}
+_BOXES = [
+    Box(0, _MIDDLE, 480, _HEIGHT),
+    Box(495, _MIDDLE, 1000, _HEIGHT),
+    Box(0, 0, 480, _MIDDLE - 6),
+    Box(495, 0, 742, _MIDDLE - 6),
+    Box(752, 0, 1000, _MIDDLE - 6),
+]
 
 
 def _profiles(analysis: Analysis, colors: Ints) -> Scene:
@@ -53,12 +53,17 @@ def _index(analysis: Analysis, name: str, k: int) -> Scene:
     return replace(scene, x=replace(scene.x, label="k"))
 
 
-class Overview(Show):
-    """One frame: an analysis at k clusters or, without one, the `notice`."""
+class Overview(Film):
+    """One frame: an analysis at k clusters, or the reason why there is none."""
+
+    title, steps = "Explore", range(1)
 
     def __init__(self) -> None:
+        self.clear("Upload a table to begin.")
+
+    def clear(self, reason: str) -> None:
         self.analysis: Analysis | None = None
-        self.k, self.notice = 0, "Upload a table to begin."
+        self._frame, self.height = Frame(reason), 1
 
     def follow(self, analysis: Analysis) -> None:
         """Show another analysis, from the same viewpoint if it has the same variables."""
@@ -67,17 +72,21 @@ class Overview(Show):
         self.viewpoint: Viewpoint = Viewpoint(table, self.viewpoint.variables if same else None)
         self.analysis = analysis
 
+    def frame(self, step: int) -> Frame:
+        return self._frame
+
+    def controls(self) -> list[Control]:
+        return self.viewpoint.controls() if self.analysis else []
+
     def respond(self, control: str, value: Any, step: int) -> int:
         self.viewpoint.choose(control, value)
+        self.draw(self.k)
         return step
 
-    def film(self) -> Film:
-        if self.analysis is None:
-            return Film("Explore", range(1), lambda _: Frame([], self.notice), height=1)
-        frame = self._frame(self.analysis, self.k)
-        return Film("Explore", range(1), lambda _: frame, self.viewpoint.controls(), _HEIGHT)
-
-    def _frame(self, analysis: Analysis, k: int) -> Frame:
+    def draw(self, k: int) -> None:
+        if not (analysis := self.analysis):
+            return
+        self.k: int = k
         labels = analysis.partitions[k]
         colors, legend = colored(labels, labels.index)
         if analysis.tree:
@@ -90,10 +99,7 @@ class Overview(Show):
             _profiles(analysis, colors),
             *(_index(analysis, name, k) for name in analysis.indices),
         ]
-        marks = [
-            mark
-            for (key, box), scene in zip(_BOXES.items(), scenes, strict=True)
-            for mark in Panel(key, box).show(scene)
-        ]
-        sizes = joined(map(str, np.bincount(colors)), ", ", most=k)
-        return Frame(marks, f"{counted(len(labels), 'unit')} in {k} clusters of sizes {sizes}.")
+        pictures = [Panel(box).show(scene) for box, scene in zip(_BOXES, scenes, strict=True)]
+        sizes = ", ".join(map(str, np.bincount(colors)))
+        sentence = f"{counted(len(labels), 'unit')} in {k} clusters of sizes {sizes}."
+        self._frame, self.height = Frame(sentence, pictures), _HEIGHT

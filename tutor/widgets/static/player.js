@@ -1,4 +1,4 @@
-// Plays a film that Python has laid out: frames of keyed marks, in page coordinates.
+// Plays a film that Python has laid out: frames of pictures (keyed marks) and boards (HTML).
 
 const HIDDEN = -6;
 const GLIDE_MS = 450;
@@ -8,6 +8,7 @@ const PATIENCE_MS = 2000;
 const SPARE_DELAY_MS = 600;
 // More things than this cannot be redrawn in every frame of a glide.
 const MOST_GLIDING = 500;
+const TYPE_SIZES = [15.5, 14, 13, 12, 11, 10, 9];
 const ICONS = {
   back: "M11 1 4 8l7 7 1.6-1.6L7.2 8l5.4-5.4z",
   play: "M3 1.5l11 6.5-11 6.5z",
@@ -21,18 +22,14 @@ function assign(node, attributes) {
   return node;
 }
 
-function html(tag, attributes = {}, ...children) {
-  const node = assign(document.createElement(tag), attributes);
+function filled(node, attributes = {}, ...children) {
   node.append(...children);
-  return node;
+  return assign(node, attributes);
 }
 
-function svg(tag, attributes = {}, ...children) {
-  const node = assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
-  node.append(...children);
-  return node;
-}
-
+const html = (tag, ...content) => filled(document.createElement(tag), ...content);
+const svg = (tag, ...content) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), ...content);
 const icon = (name) =>
   svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -44,19 +41,20 @@ function bytesOf(base64) {
   return bytes;
 }
 
-/** Resolve a film's references, so that what is equal between frames is the same object. */
+/** Resolve a film's references, so that a mark that recurs between frames is the same object. */
 function decode(json) {
-  const film = JSON.parse(json);
-  const buffers = [];
-  const buffer = (place) => (buffers[place] ??= bytesOf(film.values[place]).buffer);
-  const marks = film.marks.map((mark) => ({
+  const { pool, ...film } = JSON.parse(json);
+  const ready = [];
+  const buffer = (place) => (ready[place] ??= bytesOf(pool[place]).buffer);
+  const resolved = (mark) => ({
     ...mark,
     xy: new Float32Array(buffer(mark.xy)),
     color: new Int32Array(buffer(mark.color)),
-    words: film.values[mark.words],
-    tips: film.values[mark.tips],
-  }));
-  for (const frame of film.frames) frame.marks = frame.marks.map((place) => marks[place]);
+    words: pool[mark.words],
+    tips: pool[mark.tips],
+  });
+  for (const picture of film.frames.flatMap((frame) => frame.pictures))
+    picture.marks = picture.marks.map((i) => (ready[i] ??= resolved(Object.fromEntries(pool[i]))));
   return film;
 }
 
@@ -80,12 +78,10 @@ function styleOf(mark, ink) {
     const dashes = mark.dashed ? "stroke-dasharray:5 4;stroke-linecap:butt" : "";
     return `fill:none;stroke:${ink};stroke-opacity:${mark.opacity};stroke-width:${mark.width};${dashes}`;
   }
-  const rim = {
-    filled: `fill:${ink};stroke:var(--paper);stroke-width:${mark.radius > 4 ? 1 : 0};paint-order:stroke`,
-    outlined: `fill:${ink};stroke:var(--ink);stroke-width:2`,
-    hollow: `fill:none;stroke:${ink};stroke-width:2.2`,
-  };
-  return `${rim[mark.style]};fill-opacity:${mark.opacity};stroke-opacity:${mark.opacity}`;
+  const rim = mark.outlined
+    ? "stroke:var(--ink);stroke-width:2"
+    : `stroke:var(--paper);stroke-width:${mark.radius > 4 ? 1 : 0};paint-order:stroke`;
+  return `fill:${ink};${rim};fill-opacity:${mark.opacity};stroke-opacity:${mark.opacity}`;
 }
 
 /** One path for each colour: thousands of things cost the browser only a few elements. */
@@ -119,30 +115,56 @@ function texts(mark, xy, palette) {
   });
 }
 
-/** The picture. A mark glides from where the last one with its key was; a new key fades in. */
-class Stage {
-  layers = svg("g", { "aria-hidden": true });
-  node = svg("svg", { class: "tutor-stage", role: "group" }, this.layers);
-  shown = new Map();
+// The parts of a frame
 
-  show(film, marks, glide) {
+/** Say where a part stands. The style sheet decides what to make of that. */
+function situate(node, [left, bottom, right, top]) {
+  const box = { left, bottom, across: right - left, up: top - bottom };
+  for (const [name, value] of Object.entries(box)) node.style.setProperty(`--${name}`, value);
+  return box;
+}
+
+/** Give `parent` one child for each key, in order. Children whose keys recur are kept. */
+function reconcile(parent, keys, create, fade) {
+  for (const node of [...parent.children]) if (!keys.includes(node.key)) node.remove();
+  const kept = new Map([...parent.children].map((node) => [node.key, node]));
+  return keys.map((key, order) => {
+    const node = kept.get(key) ?? Object.assign(create(), { key });
+    if (fade && !kept.has(key)) node.classList.add("tutor-new");
+    if (parent.children[order] !== node) parent.insertBefore(node, parent.children[order] ?? null);
+    return node;
+  });
+}
+
+/** Write a board in the largest type that fits. What fits in none can be scrolled to. */
+function fit(board) {
+  for (const size of TYPE_SIZES) {
+    board.style.setProperty("--type", size);
+    if (board.scrollHeight <= board.clientHeight && board.scrollWidth <= board.clientWidth) return;
+  }
+}
+
+/** A mark glides from where the last one with its key was; a new key fades in. */
+class Picture {
+  layers = svg("g", { "aria-hidden": true });
+  tip = svg("text", { class: "tutor-tip tutor-halo" });
+  node = svg("svg", { class: "tutor-picture", role: "group" }, this.layers, this.tip);
+
+  constructor() {
+    this.node.onpointermove = (event) => this.point(this.locate(event));
+    this.node.onpointerleave = () => this.tip.replaceChildren();
+  }
+
+  show({ title, box, marks }, palette, glide) {
     cancelAnimationFrame(this.animation);
-    glide &&= !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.palette = film.palette;
-    assign(this.node, { viewBox: `0 0 ${film.size.join(" ")}` });
-    const keys = new Set(marks.map((mark) => mark.key));
-    for (const [key, layer] of this.shown) {
-      if (keys.has(key)) continue;
-      layer.node.remove();
-      this.shown.delete(key);
-    }
+    this.palette = palette;
+    const { left, bottom, across, up } = situate(this.node, box);
+    assign(this.node, { viewBox: `${left} ${-bottom - up} ${across} ${up}`, "aria-label": title });
+    const keys = marks.map((mark) => mark.key);
     const gliding = [];
-    marks.forEach((mark, order) => {
-      const layer = this.shown.get(mark.key) ?? this.addLayer(mark, glide);
-      const occupant = this.layers.children[order];
-      if (occupant !== layer.node) this.layers.insertBefore(layer.node, occupant ?? null);
-      if (layer.mark === mark && layer.xy === mark.xy) return;
-      const from = layer.xy;
+    reconcile(this.layers, keys, () => svg("g"), glide).forEach((layer, order) => {
+      const [mark, from] = [marks[order], layer.xy];
+      if (layer.mark === mark && from === mark.xy) return;
       const fits = from?.length === mark.xy.length && mark.color.length <= MOST_GLIDING;
       const moves = glide && fits && from.some((value, i) => value !== mark.xy[i]);
       if (moves) gliding.push([layer, from]);
@@ -152,21 +174,9 @@ class Stage {
     if (gliding.length) this.glide(gliding, performance.now());
   }
 
-  addLayer(mark, fade) {
-    const layer = { node: svg(mark.clip ? "svg" : "g", { "data-key": mark.key }) };
-    if (fade) layer.node.classList.add("tutor-new");
-    this.shown.set(mark.key, layer);
-    return layer;
-  }
-
   draw(layer, xy) {
-    const { mark, node } = layer;
-    layer.xy = xy;
-    if (mark.clip) {
-      const [x, y, width, height] = mark.clip;
-      assign(node, { x, y, width, height, viewBox: mark.clip.join(" ") });
-    }
-    node.replaceChildren(...(mark.kind === "Texts" ? texts : paths)(mark, xy, this.palette));
+    const nodes = (layer.mark.kind === "Texts" ? texts : paths)(layer.mark, xy, this.palette);
+    Object.assign(layer, { xy }).replaceChildren(...nodes);
   }
 
   glide(gliding, start) {
@@ -188,23 +198,23 @@ class Stage {
     return [x, y];
   }
 
-  /** The name and place of the named point nearest to a place, if one is close. */
-  tipAt([x, y]) {
-    let best = { gap: 12 };
-    for (const { mark, xy } of this.shown.values()) {
+  /** Name the point nearest to a place, if one is close. */
+  point([x, y]) {
+    let best = { gap: 12, words: "", x, y };
+    for (const { mark, xy } of this.layers.children) {
       mark.tips?.forEach((words, i) => {
         const gap = Math.hypot(xy[2 * i] - x, xy[2 * i + 1] - y);
         if (gap < best.gap) best = { gap, words, x: xy[2 * i], y: xy[2 * i + 1] };
       });
     }
-    return best;
+    assign(this.tip, { x: best.x, y: best.y - 12 }).textContent = best.words;
   }
 }
 
 // The player
 
 /** Requests to Python: one is in flight, and of those that wait only the newest of a kind. */
-class Line {
+class Requests {
   waiting = new Map();
 
   constructor(model, onSlow) {
@@ -234,9 +244,11 @@ class Line {
 }
 
 class Player {
-  stage = new Stage();
+  pictures = [];
+  gallery = html("div");
+  boards = html("div");
+  stage = html("div", { class: "tutor-stage" }, this.gallery, this.boards);
   handles = svg("g");
-  tip = svg("text", { class: "tutor-tip tutor-halo" });
   sentence = html("div", { class: "tutor-sentence", "aria-live": "polite" });
   details = html("div", { class: "tutor-details" });
   back = this.button("tutor-back", "Back", () => this.move(-1), icon("back"));
@@ -251,20 +263,13 @@ class Player {
   constructor(model) {
     this.model = model;
     this.live = Boolean(model.send);
-    this.line = new Line(model, () =>
+    this.requests = new Requests(model, () =>
       this.warn("Waiting for Python. If the kernel has stopped, run this cell again."),
     );
     const steering = [this.back, this.next, this.play, this.scrubber, this.counter];
     this.steering = html("span", { class: "tutor-steering" }, ...steering);
     const bar = html("div", { class: "tutor-bar" }, this.steering, this.controls, this.full);
-    const page = html(
-      "div",
-      { class: "tutor-page" },
-      this.sentence,
-      this.stage.node,
-      this.details,
-      bar,
-    );
+    const page = html("div", { class: "tutor-page" }, this.sentence, this.stage, this.details, bar);
     const attributes = {
       // The other two classes keep MathJax from reading unit names as formulas.
       class: "tutor-player tex2jax_ignore mathjax_ignore",
@@ -274,15 +279,14 @@ class Player {
       "data-prevent-swipe": true,
     };
     this.root = html("div", attributes, page);
-    this.stage.node.append(this.tip, this.handles);
+    // Nothing can be measured until the player is on the page.
+    new ResizeObserver(() => [...this.boards.children].forEach(fit)).observe(this.stage);
     this.root.addEventListener("keydown", (event) => this.press(event));
     this.root.addEventListener("click", (event) => {
       if (!this.root.contains(event.target.closest(":focus")))
         this.root.focus({ preventScroll: true });
     });
     this.scrubber.oninput = () => this.jump(this.scrubber.valueAsNumber, false);
-    this.stage.node.onpointermove = (event) => this.point(this.stage.locate(event));
-    this.stage.node.onpointerleave = () => this.tip.replaceChildren();
     this.load();
   }
 
@@ -302,6 +306,7 @@ class Player {
     assign(this.root, { "aria-label": this.film.title });
     assign(this.scrubber, { min: this.film.first, max: this.last });
     this.root.style.setProperty("--shape", width / (height + 84));
+    this.root.style.setProperty("--height", height);
     this.steering.hidden = this.film.frames.length === 1;
     if (this.live) this.offer(this.film.controls);
     this.update(this.step !== undefined);
@@ -323,12 +328,27 @@ class Player {
   }
 
   show(film, frame, glide) {
-    this.stage.show(film, frame.marks, glide);
+    glide &&= !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const create = () => this.pictures[this.pictures.push(new Picture()) - 1].node;
+    this.pictures.splice(frame.pictures.length);
+    reconcile(this.gallery, [...frame.pictures.keys()], create);
+    frame.pictures.forEach((picture, i) => this.pictures[i].show(picture, film.palette, glide));
+    this.write(frame.boards, glide);
     this.sentence.textContent = `${frame.sentence} ${this.live ? frame.invitation : ""}`.trim();
     this.sentence.className =
       frame.sentence.length > 220 ? "tutor-sentence tutor-long" : "tutor-sentence";
     this.details.textContent = frame.details;
-    if (this.live) this.placeHandles(frame.marks.find((mark) => mark.draggable)?.xy ?? []);
+    if (this.live) this.placeHandles(frame.pictures[0]?.marks.find((mark) => mark.draggable));
+  }
+
+  write(boards, glide) {
+    const keys = boards.map(([key]) => key);
+    const nodes = reconcile(this.boards, keys, () => html("div", { class: "tutor-board" }), glide);
+    boards.forEach(([, box, markup], i) => {
+      situate(nodes[i], box);
+      nodes[i].innerHTML = markup;
+    });
+    nodes.forEach(fit);
   }
 
   warn(words) {
@@ -408,17 +428,12 @@ class Player {
     actions[key]();
   }
 
-  point(place) {
-    const { words, x = 0, y = 0 } = this.stage.tipAt(place);
-    assign(this.tip, { x, y: y - 12 }).textContent = words ?? "";
-  }
-
   // What follows needs a kernel.
 
   ask(control, value, preview = false) {
     this.pause();
     this.model.save_changes();
-    this.line.ask({ control, value, preview });
+    this.requests.ask({ control, value, preview });
   }
 
   receive(reply) {
@@ -427,17 +442,14 @@ class Player {
       const film = decode(reply.preview);
       this.show(film, film.frames[0], false);
     } else if (this.sentence.matches(".tutor-warning")) this.update();
-    this.line.answered(reply);
+    this.requests.answered(reply);
   }
 
   offer(controls) {
     const focused = this.controls.querySelector(":focus")?.name;
     const nodes = controls.map(({ name, label, options, chosen }) => {
-      if (!options.length)
-        return assign(
-          this.button("", "", () => this.ask(name, 0), label),
-          { name },
-        );
+      const press = () => this.ask(name, 0);
+      if (!options.length) return assign(this.button("", "", press, label), { name });
       const menu = html("select", { name }, ...options.map((option) => html("option", {}, option)));
       menu.selectedIndex = chosen;
       menu.onchange = () => this.ask(name, menu.selectedIndex);
@@ -448,8 +460,11 @@ class Player {
     this.controls.querySelector(`[name="${focused}"]`)?.focus();
   }
 
-  placeHandles(xy) {
-    const { children } = this.handles;
+  /** The first picture's draggable points get a ring each. */
+  placeHandles(mark) {
+    if (!mark) return;
+    const [{ children }, { xy }] = [this.handles, mark];
+    if (!this.handles.parentNode) this.pictures[0].node.append(this.handles);
     while (children.length > xy.length / 2) this.handles.lastChild.remove();
     while (children.length < xy.length / 2) this.handles.append(this.handle(children.length));
     [...children].forEach((node, i) => {
@@ -464,14 +479,14 @@ class Player {
     const node = svg("circle", attributes, svg("title", {}, label));
     const moveTo = ([x, y], preview) => {
       assign(node, { cx: x, cy: y });
-      this.ask("drag", { index, to: [x, this.film.size[1] - y] }, preview);
+      this.ask("drag", { index, to: [x, -y] }, preview);
     };
     const here = () => [node.cx.baseVal.value, node.cy.baseVal.value];
     node.onpointerdown = (event) => node.setPointerCapture(event.pointerId);
     node.onpointermove = (event) => {
       if (!node.hasPointerCapture(event.pointerId)) return;
       this.dragged = node;
-      moveTo(this.stage.locate(event), true);
+      moveTo(this.pictures[0].locate(event), true);
     };
     node.onlostpointercapture = () => {
       if (this.dragged) moveTo(here(), false);
@@ -483,10 +498,8 @@ class Player {
       if (!ways[event.key]) return;
       event.preventDefault();
       event.stopPropagation();
-      moveTo(
-        here().map((value, axis) => value + 12 * ways[event.key][axis]),
-        false,
-      );
+      const to = here().map((value, axis) => value + 12 * ways[event.key][axis]);
+      moveTo(to, false);
     };
     return node;
   }

@@ -1,0 +1,75 @@
+"""Where names can stand beside their points without touching."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tutor._common.types import Bools, Floats
+from tutor._graphics.lettering import width_of
+from tutor._graphics.scene import Names
+
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_REACHES = np.array([0, 9, 18, 30, 44, 62, 85])
+_ALONG = np.linspace(0.2, 0.92, 7)[:, None]
+_POINT_RADIUS = 6.5
+_CLASH = 1000
+
+
+class Placement(NamedTuple):
+    """Each name's centre, its line from point to name, and whether the two are drawn."""
+
+    centers: Floats
+    pointers: Floats
+    shown: Bools
+    pointed: Bools
+
+
+def _within(a: Floats, b: Floats, reach: Floats) -> Bools:
+    across, up = (np.abs(a[..., axis] - b[..., axis]) < reach[..., axis] for axis in (0, 1))
+    return np.asarray(across & up)
+
+
+def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) -> Placement:
+    """Give each name the nearest free spot around its point, within the box from `low` to `high`.
+
+    All in page units. A name that finds no free spot is left out.
+    """
+    n, each = len(xy), np.arange(len(xy))
+    half = np.array(
+        [[width_of(word, names.size) / 2 + 3, 0.56 * names.size] for word in names.words]
+    )
+    reach = np.repeat(_REACHES, len(_ANGLES))
+    heading = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
+    tips = xy[:, None] + heading * (names.gap + reach)[:, None]
+    spots = tips + (heading * 2.4).clip(-1, 1) * half[:, None]
+    along = xy[:, None, None] + (tips - xy[:, None])[:, :, None] * _ALONG
+
+    points = np.vstack([xy, avoid])
+    others = (np.arange(len(points)) != each[:, None])[:, None]
+    boxed = spots[:, :, None], points
+    covers = (_within(*boxed, half[:, None, None] + names.gap - 3) & others).any(axis=2)
+    # Without a pointer, a name that stands as close to another point could be taken for its name.
+    unclear = (_within(*boxed, half[:, None, None] + names.gap + 2) & others).any(axis=2)
+    touched = _within(along[:, :, :, None], xy, np.full(2, _POINT_RADIUS - 1.5)).any(axis=2)
+    through = (touched & others[..., :n]).any(axis=2)
+    outside = ((spots - half[:, None] < low) | (spots + half[:, None] > high)).any(axis=2)
+    # A letter reads best above its point, and a word to the right of it.
+    usual = np.where(half[:, :1] < names.size, heading[:, 1], heading[:, 0])
+    oblique = 3 * np.abs(heading[:, 0] * heading[:, 1]) - usual / 2
+    doubt = np.where(reach < 10, 70, 20) * unclear + 90 * through
+    fixed = reach + oblique + doubt + _CLASH * (covers | outside)
+
+    chosen, settled = np.zeros(n, dtype=np.intp), np.zeros(n, dtype=bool)
+    crowded_first = np.argsort(-(fixed[:, : 3 * len(_ANGLES)] >= _CLASH).sum(axis=1), kind="stable")
+    for i in np.tile(crowded_first, 2):
+        settled[i] = False
+        taken, sizes = spots[each, chosen][settled], half[settled]
+        lines = along[each, chosen][settled].reshape(-1, 2)
+        cost = fixed[i] + _CLASH * _within(spots[i][:, None], taken, sizes + half[i]).any(axis=1)
+        cost += 300 * _within(along[i][:, :, None], taken, sizes).any(axis=(1, 2))
+        cost += 300 * _within(spots[i][:, None], lines, half[i]).any(axis=1)
+        chosen[i], settled[i] = cost.argmin(), cost.min() < _CLASH
+    starts = xy + heading[chosen] * _POINT_RADIUS
+    pointers = np.stack([starts, tips[each, chosen]], axis=1)
+    pointed = settled & ((reach[chosen] > 0) | unclear[each, chosen])
+    return Placement(spots[each, chosen], pointers, settled, pointed)

@@ -1,0 +1,1 @@
+"""A film for each method shown, and the public function that plays it."""

@@ -1,0 +1,68 @@
+"""PAM: medoids are added and swapped, beside a cost that falls."""
+
+import numpy as np
+import pandas as pd
+
+from tutor._common import checks
+from tutor._common.notation import counted
+from tutor._common.printout import Sentence
+from tutor._common.types import TableLike
+from tutor._graphics.palette import GREY
+from tutor._graphics.projection import coordinates
+from tutor._graphics.scenes.curves import progress_scene
+from tutor._graphics.scenes.units import Scatter, center_marks, spokes
+from tutor.cluster.pam import pam as run_pam
+from tutor.metrics.distances import distances
+from tutor.widgets.board import Board
+from tutor.widgets.film import Frame
+from tutor.widgets.methods.run import BOARD, MOST_CLUSTERS, Run
+from tutor.widgets.player import Player
+from tutor.widgets.viewpoint import as_playable
+
+
+class PamFilm(Run):
+    title, heading = "PAM", "Units and medoids"
+
+    def __init__(self, table: TableLike, k: int, metric: str, variables: object) -> None:
+        frame = as_playable(table)
+        d = distances(frame, metric)
+        super().__init__(coordinates(frame, d), variables)
+        self.run = run_pam(d, checks.as_count(k, "k", most=MOST_CLUSTERS)).steps
+        self.costs = [np.nan, *(step.cost for step in self.run)]
+        # Each medoid has, from the start, the colour of the cluster that it ends up with.
+        self.colors = np.argsort(pd.unique(self.run[-1].codes))
+        self.keep(len(self.costs))
+
+    def new_scatter(self) -> Scatter:
+        return Scatter(self.viewpoint.plane, gap=12)
+
+    def draw(self, index: int) -> Frame:
+        scatter, xy, k = self.scatter, self.scatter.xy, len(self.colors)
+        curve = self.right.show(progress_scene(self.costs, index, "Cost"))
+        if index == 0:
+            grey = np.full(len(xy), GREY)
+            units = scatter.scene(grey, [], [spokes(xy, xy, grey)], title=self.heading)
+            question = Sentence("Which unit has the smallest total distance to all the others?")
+            sentence = f"PAM will choose {counted(k, 'medoid')} among the units."
+            return Frame(sentence, [self.left.show(units), curve], [Board("0", BOARD, [question])])
+        step = self.run[index - 1]
+        codes, own = step.codes, self.colors[: len(step.rows)]
+        centers = center_marks(xy[step.rows], own)
+        lines = spokes(xy, centers.xy[codes], own[codes])
+        legend = list(zip(own.tolist(), (scatter.units[row] for row in step.rows), strict=True))
+        units = scatter.scene(own[codes], legend, [lines], [centers], self.heading)
+        boards = [Board(str(index), BOARD, step.working())]
+        action = "Add a medoid" if index <= k else "Look for a swap"
+        return Frame(step.sentence, [self.left.show(units), curve], boards, action)
+
+
+def pam(table: TableLike, k: int, metric: str = "euclidean", *, variables: object = None) -> Player:
+    """Play PAM: BUILD adds the medoids one by one, and SWAP exchanges them.
+
+    >>> from tutor import widgets
+    >>> player = widgets.pam([5, 7, 11, 17, 23, 24], 2)
+    >>> player.step = player.steps[-1]
+    >>> player.sentence
+    'No swap lowers the cost of 13, so PAM stops.'
+    """
+    return Player(PamFilm(table, k, metric, variables))

@@ -1,0 +1,63 @@
+"""The slider that cuts the weather stations' dendrogram."""
+
+from dataclasses import replace
+
+from tutor import datasets
+from tutor._common.notation import counted, number
+from tutor._graphics.palette import numbered
+from tutor._graphics.scenes.trees import Dendrogram, lineage
+from tutor._graphics.scenes.units import map_scene, profiles_scene
+from tutor.cluster.results.tree import agglomerate
+from tutor.metrics.distances import distances
+from tutor.metrics.normalization import normalize
+from tutor.widgets.film import HEIGHT, Film, Frame
+from tutor.widgets.panel import Box, Panel
+from tutor.widgets.player import Player
+
+_PAPERS_K = 5
+_BOXES = Box(0, 0, 460, HEIGHT), Box(475, 146, 1000, HEIGHT), Box(475, 0, 1000, 146)
+
+
+class StationsFilm(Film):
+    """Ward's tree of the standardised stations, cut at every k. The step is k."""
+
+    title = "Ward's clusters of the weather stations"
+
+    def __init__(self) -> None:
+        self.z = normalize(datasets.stations())
+        self.tree, n = agglomerate(distances(self.z), "ward"), len(self.z)
+        self.steps, self.vkos = range(1, n + 1), [*self.tree.levels[::-1], 0.0]
+        self.colors, self.dendrogram = lineage(self.tree, _PAPERS_K, n), Dendrogram(self.tree)
+        self.panels = list(map(Panel, _BOXES))
+
+    def frame(self, step: int) -> Frame:
+        k, colors, legend = step, self.colors[step], numbered(self.colors[step])
+        means = profiles_scene(self.z, colors, [], standardize=False)
+        scenes = [
+            self.dendrogram.cut(k, colors, legend, jump=False),
+            replace(map_scene(colors, legend), title="The stations"),
+            replace(means, y=replace(means.y, label=""), title="Cluster means, standardised"),
+        ]
+        pictures = list(map(Panel.show, self.panels, scenes))
+        sentence = f"{counted(k, 'cluster')}, with VKO {number(self.vkos[k - 1], 2)}."
+        if k > 1:
+            merge = self.tree.steps[len(self.z) - k]
+            first, second = map(merge.name, merge.places)
+            sentence += f" The last split parted {first} from {second}."
+        members = self.z.groupby(colors + 1).groups
+        details = "\n".join(f"Cluster {c}: {', '.join(units)}." for c, units in members.items())
+        return Frame(
+            sentence, pictures, [], f"Cut into {counted(k, 'cluster')}", f"k = {k}", details
+        )
+
+
+def stations() -> Player:
+    """A slider that cuts Ward's dendrogram of the stations, and recolours the map and profiles.
+
+    Its `step` is the number of clusters.
+
+    >>> from tutor import widgets
+    >>> widgets.stations().step
+    5
+    """
+    return Player(StationsFilm(), _PAPERS_K)

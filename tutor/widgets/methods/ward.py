@@ -1,0 +1,57 @@
+"""Ward's method: the candidate merges, and the VKO of the chosen one."""
+
+from math import comb
+
+from tutor._common import checks
+from tutor._common.notation import counted
+from tutor._common.printout import Arithmetic, Sentence
+from tutor._common.types import TableLike
+from tutor.cluster.results.merge import Merge
+from tutor.widgets.board import Board
+from tutor.widgets.methods.merging import Merging, board
+from tutor.widgets.player import Player
+
+_MOST_LISTED = 6
+
+
+class WardFilm(Merging):
+    action, heading = "Make the cheapest merge", "Deviations from the cluster means"
+
+    def opening(self) -> list[Board]:
+        lines = [
+            "VKO adds up the squared deviations of the units from the means of their clusters.",
+            "Each unit is now its own mean, so VKO = 0.",
+        ]
+        question = Sentence("Which merge will raise the VKO least?")
+        return [board("question", 4, 1000, question, Arithmetic(lines))]
+
+    def working(self, merge: Merge) -> list[Board]:
+        pairs = comb(self.n - merge.index, 2)
+        possible = counted(pairs, "possible merge")
+        which = Sentence(
+            f"The best {_MOST_LISTED} of {possible}" if pairs > _MOST_LISTED else possible
+        )
+        how = Sentence("The VKO after this merge, variable by variable")
+        terms = Arithmetic(merge.terms(2 if self.n > 8 else 4))
+        return [
+            board(f"merges {merge.index}", 4, 370, which, merge.grid_of_candidates(_MOST_LISTED)),
+            board(f"terms {merge.index}", 390, 1000, how, terms),
+        ]
+
+
+def ward(table: TableLike, *, variables: object = None) -> Player:
+    """Play Ward's method, one merge at a time, with the candidates and the VKO term by term.
+
+    Parameters
+    ----------
+    variables
+        The two variables to show. By default, a table with more shows its principal components.
+        The arithmetic always uses all of them.
+
+    Examples
+    --------
+    >>> from tutor import datasets, widgets
+    >>> widgets.ward(datasets.abcd()).steps
+    range(0, 4)
+    """
+    return Player(WardFilm(checks.as_numbers(table), "ward", "sqeuclidean", variables))
