@@ -50,9 +50,9 @@ PEER_STEP = """() => {
 }"""
 DRAG = """([clientX, clientY]) => {
     const move = new PointerEvent("pointermove", {pointerId: 1, clientX, clientY});
-    const details = () => shown(".tutor-player").querySelector(".tutor-details").textContent;
-    const before = details();
-    return timed(() => shown(".tutor-handle").dispatchEvent(move), () => details() != before);
+    const working = () => shown(".tutor-player").querySelector(".tutor-board").textContent;
+    const before = working();
+    return timed(() => shown(".tutor-handle").dispatchEvent(move), () => working() != before);
 }"""
 
 

@@ -18,15 +18,46 @@ def opened(page, tmp_path):
     assert page.problems == []
 
 
-def leaders_path(root):
-    return root.locator('[data-key="scatter centers"] path').first.get_attribute("d")
+def first_leader(root):
+    """Where the first symbol with a dark rim stands."""
+    return root.evaluate("""root => [...root.querySelectorAll("path")]
+        .find(path => getComputedStyle(path).stroke == getComputedStyle(root).color
+            && getComputedStyle(path).fill != "none")
+        .getBoundingClientRect().x""")
+
+
+def test_the_working_is_a_table_with_the_smallest_entry_tinted(opened):
+    matrix = opened(widgets.linkage(datasets.abcd()), step=2).get_by_role("table").first
+    rows = [row.split() for row in matrix.get_by_role("row").all_inner_texts()]
+    assert rows == [["[A,B]", "C", "D"], ["[A,B]", "0", "2", "10"], ["C", "0", "4"], ["D", "0"]]
+    tinted = """cells => cells
+        .filter(cell => getComputedStyle(cell).backgroundColor != "rgba(0, 0, 0, 0)")
+        .map(cell => cell.innerText)"""
+    assert matrix.get_by_role("cell").evaluate_all(tinted) == ["2"]
+
+
+@pytest.mark.parametrize(
+    "play",
+    [widgets.ward, widgets.linkage, lambda z: widgets.kmeans(z, 5), lambda z: widgets.pam(z, 5)],
+)
+def test_the_stations_working_needs_no_scrolling_and_the_buttons_stay_put(opened, z, play):
+    player = play(z)
+    root, heights = opened(player), set()
+    scrolling = """boards => boards
+        .filter(b => b.scrollHeight > b.clientHeight || b.scrollWidth > b.clientWidth)
+        .map(b => b.innerText)"""
+    for _ in player.steps:
+        assert root.locator(".tutor-board").evaluate_all(scrolling) == []
+        heights.add(root.get_by_label("Back").bounding_box()["y"])
+        root.press("ArrowRight")
+    assert len(heights) == 1
 
 
 def test_buttons_scrubber_and_keys_step(opened, page):
     root = opened(widgets.ward(datasets.abcd()))
     root.locator(".tutor-next").click()
     expect(root.locator(".tutor-sentence")).to_have_text("Merge A and B: VKO rises by 0.5 to 0.5.")
-    expect(root.locator(".tutor-details")).to_contain_text("VKO = 0.5 + 0 = 0.5")
+    expect(root.get_by_text("VKO = 0.5 + 0 = 0.5")).to_be_visible()
     for key, step in [("ArrowRight", 2), ("End", 3), ("ArrowRight", 3), ("Home", 0), ("Enter", 1)]:
         page.keyboard.press(key)
         assert root.get_attribute("data-step") == str(step)
@@ -54,13 +85,13 @@ def test_marks_glide_unless_motion_is_reduced(opened, page, motion, glides):
     page.clock.install(time=0)
     root = opened(widgets.kmeans(datasets.abcd(), 2, start=["A", "D"]), step=1)
     page.clock.pause_at(1000)
-    before = leaders_path(root)
+    before = first_leader(root)
     root.press("ArrowRight")
     page.clock.run_for(200)
-    midway = leaders_path(root)
+    midway = first_leader(root)
     page.clock.run_for(1000)
     assert before != midway
-    assert (midway != leaders_path(root)) == glides
+    assert (midway != first_leader(root)) == glides
 
 
 def test_only_handled_keys_are_kept_from_the_page(opened, page):
@@ -93,14 +124,18 @@ def test_a_player_fits_a_slide_and_hides_what_needs_a_kernel(opened, z):
 def test_names_stay_text(opened):
     names = ["<b>x</b>", "$a_1$", "</script>", '"><!--']
     root = opened(widgets.linkage(datasets.abcd().set_axis(names)), step=1)
-    assert root.locator('[data-key="scatter: names"] text').all_text_contents() == names
+    assert set(names) <= set(root.locator("svg").first.locator("text").all_text_contents())
+    assert root.get_by_role("row").first.inner_text().split() == names
     expect(root.locator(".tutor-sentence")).to_have_text("Merge <b>x</b> and $a_1$ at level 1.")
 
 
-def test_pointing_at_a_unit_names_it(opened):
-    root = opened(widgets.kmeans(pd.DataFrame({"v": [0, 1, 2]}, ["low", "mid", "high"]), 1))
-    root.locator('[data-key="scatter units"]').hover()
-    expect(root.locator(".tutor-tip")).to_have_text("mid")
+def test_pointing_at_a_unit_names_it(opened, page):
+    table = pd.DataFrame({"v": range(-20, 21)}, [f"unit {i}" for i in range(-20, 21)])
+    root = opened(widgets.kmeans(table, 1))
+    expect(root.get_by_text("unit 0")).to_have_count(0)
+    grey = root.locator('svg path[style*="#7f8791"]').last.bounding_box()
+    page.mouse.move(grey["x"] + grey["width"] / 2, grey["y"] + grey["height"] / 2)
+    expect(root.get_by_text("unit 0")).to_be_visible()
 
 
 def test_an_output_plays_as_html_alone_twice_on_a_page(page):

@@ -48,6 +48,15 @@ def test_each_player_steps_and_plays_and_survives_a_night(lab, page):
     assert page.problems == []
 
 
+def test_sentence_and_buttons_are_seen_together_on_a_laptop(lab, page):
+    page.set_viewport_size({"width": 1366, "height": 625})
+    lab.run(page, "laptop.ipynb", SETUP, "widgets.ward(z)")
+    root = page.locator(".tutor-player:visible")
+    root.evaluate("root => root.scrollIntoView({block: 'center'})")
+    expect(root.get_by_text("each unit on its own")).to_be_in_viewport(ratio=1)
+    expect(root.get_by_text("Make the cheapest merge")).to_be_in_viewport(ratio=1)
+
+
 def test_an_untrusted_notebook_shows_one_picture(lab, page):
     lab.run(page, "mine.ipynb", SETUP, "widgets.ward(z)")
     page.locator(".tutor-player").wait_for()
@@ -67,20 +76,21 @@ def kmeans(lab, page):
 
 
 def test_a_leader_is_dragged_by_pointer_and_by_keys(kmeans, page):
-    second, details = kmeans.locator(".tutor-handle").nth(1), kmeans.locator(".tutor-details")
+    second, table = kmeans.locator(".tutor-handle").nth(1), kmeans.get_by_role("table")
     second.hover()
     page.mouse.down()
-    unit = kmeans.locator('[data-key="scatter: names"] text').nth(1).bounding_box()
+    unit = kmeans.locator("svg").get_by_text("B", exact=True).bounding_box()
     page.mouse.move(unit["x"], unit["y"], steps=20)
     expect(kmeans.locator(".tutor-sentence")).to_have_text("Each unit joins its nearest leader.")
     page.mouse.up()
     expect(kmeans).to_have_attribute("data-step", "1")
     # B has gone over to the second leader, whose column is the last.
-    (row,) = (line for line in details.text_content().splitlines() if line.startswith("  B"))
-    assert row.endswith("*")
-    dropped = details.text_content()
+    expect(table.get_by_role("row").nth(2).get_by_role("cell").last).to_have_css(
+        "font-weight", "700"
+    )
+    dropped = table.text_content()
     second.press("ArrowRight")
-    expect(details).not_to_have_text(dropped)
+    expect(table).not_to_have_text(dropped)
     assert kmeans.get_attribute("data-step") == "1"
 
 
@@ -112,4 +122,4 @@ ipywidgets.HBox([player, slider])"""
     root.locator("[name=linkage]").select_option("ward")
     expect(root.locator(".tutor-sentence")).to_contain_text("VKO rises")
     root.locator("[name=across]").select_option("padavine")
-    expect(root.locator('[data-key="scatter: x label"]')).to_have_text("padavine")
+    expect(root.locator("svg").get_by_text("padavine")).to_be_visible()

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+import ipywidgets
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,6 +25,10 @@ TABLES = {
 
 def options(explorer, step):
     return [value for _, value in explorer.menus[step].options]
+
+
+def prose(explorer):
+    return "".join(part.value for part in explorer.children if isinstance(part, ipywidgets.HTML))
 
 
 def labels_from_code(explorer, **names):
@@ -84,10 +89,10 @@ def test_only_what_suits_is_offered_and_a_wish_comes_back():
 
 def test_missing_values_are_left_out_or_filled_and_it_says_which():
     explorer = widgets.explore(GAPPY)
-    assert "1 missing value: left out 1 unit" in explorer._notes.value
+    assert "1 missing value: left out 1 unit" in prose(explorer)
     assert explorer.labels.index.tolist() == [0, 1, 3, 4]
     explorer.menus["missing"].value = "fill with the median"
-    assert "filled with the median" in explorer._notes.value
+    assert "filled with the median" in prose(explorer)
     assert len(labels_from_code(explorer, table=GAPPY)) == len(explorer.labels) == 5
 
 
@@ -113,7 +118,7 @@ def test_an_upload_gives_a_script_that_reads_the_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.csv").write_bytes(content)
     assert labels_from_code(explorer).to_dict() == {"A": 1, "B": 1, "C": 2, "D": 3}
-    assert "<b>t</b>" not in explorer._listing.value
+    assert "<b>t</b>" not in prose(explorer)
 
 
 @pytest.mark.parametrize("content", [b"", b"\x89PNG\r\n\x1a\n\x00\x00", b",A,B\nA,0,3\nB,3,0\n"])

@@ -1,6 +1,7 @@
 """The players, driven from Python with the requests that the browser sends."""
 
 import json
+import re
 from itertools import pairwise
 
 import ipywidgets
@@ -13,9 +14,9 @@ from PIL import Image
 import tutor
 from tutor import InputError, datasets, widgets
 from tutor._graphics.lettering import width_of
+from tutor._graphics.marks import Areas, Lines, Points, Texts
 from tutor._graphics.palette import GREY
-from tutor._graphics.scene import Texts
-from tutor.widgets.film import MOST_FRAMES, WIDTH
+from tutor.widgets.film import WIDTH
 
 ABCD = datasets.abcd()
 TABLES = {
@@ -38,22 +39,53 @@ PLAYERS = {
 }
 
 
-def marks(player, step=None):
-    frame = player._film.frame(player.step if step is None else step)
-    return {placed.mark.key: placed.mark for placed in frame.marks}
+class Seen:
+    """What a reader sees at a step, told apart by its looks."""
+
+    def __init__(self, player, step=None, picture=0):
+        self.frame = player._film.frame(player.step if step is None else step)
+        self.marks = self.frame.pictures[picture].marks
+
+    def of(self, kind):
+        return [mark for mark in self.marks if isinstance(mark, kind)]
+
+    @property
+    def units(self):
+        """The symbols that show a name when they are pointed at."""
+        (units,) = (mark for mark in self.of(Points) if mark.tips)
+        return units
+
+    @property
+    def centers(self):
+        """The symbols with a dark rim."""
+        (centers,) = (mark for mark in self.of(Points) if mark.outlined)
+        return centers
+
+    @property
+    def words(self):
+        return [word for mark in self.of(Texts) for word in mark.words]
+
+    @property
+    def axis_labels(self):
+        """The lowest words, and those that stand on end."""
+        lowest = min(self.of(Texts), key=lambda mark: mark.xy[:, 1].min())
+        return [*lowest.words, *(mark.words[0] for mark in self.of(Texts) if mark.angle == 90)]
+
+    @property
+    def working(self):
+        """The lines of the working, as a saved picture writes them."""
+        marks = [mark for board in self.frame.boards for mark in board.marks()]
+        lines = [line for mark in marks if isinstance(mark, Texts) for line in mark.words]
+        return [re.sub(" +", " ", line) for line in lines]
 
 
 def colors(player, step=None):
-    return marks(player, step)["scatter units"].colors
+    return Seen(player, step).units.colors
 
 
-def words(player, step):
-    texts = [mark for mark in marks(player, step).values() if isinstance(mark, Texts)]
-    return [word for mark in texts for word in mark.words]
-
-
-def controls(player):
-    return {control.name: control for control in player._film.controls}
+def menu(player, label):
+    (control,) = (control for control in player._film.controls() if control.label == label)
+    return control
 
 
 def ask(player, control, value=0, preview=False):
@@ -65,21 +97,31 @@ def ask(player, control, value=0, preview=False):
     return reply
 
 
+def choose(player, label, option=None):
+    """Pick from the menu with this label, or press the button."""
+    control = menu(player, label)
+    ask(player, control.name, control.options.index(option) if option else 0)
+
+
 def drag(player, leader, onto_unit, preview=False):
-    to = marks(player)["scatter units"].xy[onto_unit].tolist()
+    to = Seen(player).units.xy[onto_unit].tolist()
     return ask(player, "drag", {"index": leader, "to": to}, preview)
 
 
 @pytest.mark.parametrize("table", TABLES)
 @pytest.mark.parametrize("kind", PLAYERS)
-def test_every_frame_has_distinct_keys_and_keeps_its_words_on_the_page(kind, table):
+def test_every_frame_keeps_its_words_on_the_page(kind, table):
     player = PLAYERS[kind](TABLES[table])
     for frame in map(player._film.frame, player.steps):
-        shown = [placed.mark for placed in frame.marks]
-        assert len({mark.key for mark in shown}) == len(shown)
+        shown = [mark for picture in frame.pictures for mark in picture.marks]
+        # Of two marks with one key, only one would be drawn.
+        assert len({(p.box, mark.key) for p in frame.pictures for mark in p.marks}) == len(shown)
+        shown += [mark for board in frame.boards for mark in board.marks() if len(mark.xy)]
         assert all(np.isfinite(mark.xy).all() for mark in shown)
         for mark in (mark for mark in shown if isinstance(mark, Texts) and not mark.angle):
-            widths = np.array([width_of(word, mark.size) for word in mark.words])
+            letters = ["0" * len(word) for word in mark.words] if mark.fixed_width else mark.words
+            widths = np.array([width_of(word, mark.size) for word in letters])
+            widths *= 0.602 / width_of("0", 1) if mark.fixed_width else 1
             share = {"left": 0, "center": 0.5, "right": 1}[mark.align]
             left = mark.xy[:, 0] + mark.shift[0] - share * widths
             assert left.min() > -8, mark.words
@@ -88,28 +130,39 @@ def test_every_frame_has_distinct_keys_and_keeps_its_words_on_the_page(kind, tab
 
 
 def test_ward_writes_the_papers_candidates_and_terms():
-    written = words(widgets.ward(ABCD), 2)
-    assert {"C + D", "[A,B] + C", "2.6667", "VKO = 2.5 + 0 = 2.5"} <= set(written)
+    written = Seen(widgets.ward(ABCD), 2).working
+    assert {"C + D 2 2.5", "[A,B] + C 2.1667 2.6667", "VKO = 2.5 + 0 = 2.5"} <= set(written)
+
+
+def test_a_saved_picture_tints_the_smallest_entry():
+    _, tint, _, table = Seen(widgets.linkage(ABCD), 2).frame.boards[0].marks()
+    (left, bottom), (right, top) = tint.xy[0].min(axis=0), tint.xy[0].max(axis=0)
+    (line,) = (
+        words for words, y in zip(table.words, table.xy[:, 1], strict=True) if bottom < y < top
+    )
+    start, end = np.rint((np.array([left, right]) - table.xy[0, 0]) / (0.602 * table.size))
+    assert (line.split()[0], line[int(start) : int(end)].strip()) == ("[A,B]", "2")
 
 
 def test_linkage_writes_the_updates_and_follows_its_menu():
     player = widgets.linkage(ABCD)
     player.step = 1
-    assert "d([A,B],C) = min(5; 2) = 2" in words(player, 1)
-    ask(player, "linkage", controls(player)["linkage"].options.index("complete"))
-    assert "d([A,B],C) = max(5; 2) = 5" in words(player, player.step)
+    assert "d([A,B],C) = min(5; 2) = 2" in Seen(player).working
+    choose(player, "Linkage", "complete")
+    assert "d([A,B],C) = max(5; 2) = 5" in Seen(player).working
 
 
 @pytest.mark.parametrize(("linkage", "pair"), [("single", [2, 3]), ("complete", [0, 3])])
 def test_the_line_joins_the_units_that_set_the_level(linkage, pair):
-    shown = marks(widgets.linkage(ABCD, linkage), 3)
-    assert np.allclose(shown["scatter link 3"].xy[0], shown["scatter units"].xy[pair])
+    seen = Seen(widgets.linkage(ABCD, linkage), 3)
+    thickest = max(seen.of(Lines), key=lambda mark: mark.width)
+    assert np.allclose(thickest.xy, seen.units.xy[pair])
 
 
 def test_the_menu_offers_only_linkages_that_suit_the_distance():
     player = widgets.linkage(datasets.soybeans()[:12], "average", "matching")
-    assert controls(player)["linkage"].options == ["single", "complete", "average", "mcquitty"]
-    assert "principal coordinate 1" in words(player, 0)
+    assert menu(player, "Linkage").options == ["single", "complete", "average", "mcquitty"]
+    assert "principal coordinate 1" in Seen(player).words
 
 
 def test_a_merge_recolours_only_the_merging_units(z):
@@ -136,27 +189,28 @@ def test_relocation_keeps_the_colours_of_the_given_labels():
 
 def test_the_stations_slider_cuts_at_its_step(z):
     player, tree = widgets.stations(), tutor.agglomerate(tutor.distances(z))
-    assert (marks(player)["map units"].colors + 1).tolist() == tree.cut(5).tolist()
+    assert (Seen(player, picture=1).units.colors + 1).tolist() == tree.cut(5).tolist()
     for k in player.steps:
-        shown = marks(player, k)
-        assert tutor.agreement(shown["map units"].colors, tree.cut(k)) == 1
-        assert shown["map units"].colors.tolist() == shown["profiles units"].colors.tolist()
+        on_map, profiles = Seen(player, k, picture=1).units.colors, Seen(player, k, picture=2)
+        assert tutor.agreement(on_map, tree.cut(k)) == 1
+        assert on_map.tolist() in [mark.colors.tolist() for mark in profiles.of(Lines)]
 
 
-def test_regions_hold_their_units_and_need_two_variables(z):
-    shown = marks(widgets.kmeans(datasets.seven_points(), 3), 1)
-    units, regions = shown["scatter units"], shown["scatter regions 0"]
-    inside = np.array([Path(region).contains_points(units.xy) for region in regions.xy])
-    assert inside.T.tolist() == np.eye(3, dtype=bool)[units.colors].tolist()
-    assert not any("regions" in key for key in marks(widgets.kmeans(z, 3), 1))
+def test_regions_hold_their_units_keep_to_the_picture_and_need_two_variables(z):
+    seen = Seen(widgets.kmeans(datasets.seven_points(), 3), 1)
+    (regions,), box = seen.of(Areas), seen.frame.pictures[0].box
+    inside = np.array([Path(region).contains_points(seen.units.xy) for region in regions.xy])
+    assert inside.T.tolist() == np.eye(3, dtype=bool)[seen.units.colors].tolist()
+    assert ((box.low < regions.xy) & (regions.xy < box.low + box.size)).all()
+    assert Seen(widgets.kmeans(z, 3), 1).of(Areas) == []
 
 
 def test_a_drag_restarts_the_run_and_leaders_keep_their_colours():
     player = widgets.kmeans(ABCD, 2, start=["A", "C"])
-    units = marks(player)["scatter units"].xy
+    units = Seen(player).units.xy
     assert drag(player, leader=0, onto_unit=3) == {}
     assert (player.step, colors(player).tolist()) == (1, [1, 1, 1, 0])
-    assert np.allclose(marks(player)["scatter centers"].xy, units[[3, 2]])
+    assert np.allclose(Seen(player).centers.xy, units[[3, 2]])
 
 
 def test_a_drag_in_progress_gets_one_frame():
@@ -169,28 +223,25 @@ def test_a_leader_can_be_dropped_on_another_or_off_the_page():
     drag(player, leader=1, onto_unit=0)
     assert set(colors(player)) == {0, 1}
     ask(player, "drag", {"index": 0, "to": [1e5, -1e5]})
-    assert (marks(player)["scatter centers"].xy > 0).all()
+    assert (Seen(player).centers.xy > 0).all()
 
 
 def test_new_starts_follow_the_seeds_and_k_changes(z):
     player = widgets.kmeans(z, 5, seed=7)
-    ask(player, "start")
-    ask(player, "k", controls(player)["k"].options.index("3"))
+    choose(player, "New start")
+    choose(player, "k", "3")
     expected = tutor.kmeans(z, 3, seed=8, starts=1).labels
     assert tutor.agreement(colors(player, player.steps[-1]), expected) == 1
 
 
 def test_the_reader_picks_two_variables(z):
     player = widgets.ward(z)
-
-    def labels():
-        return [marks(player)[f"scatter: {axis} label"].words[0] for axis in "xy"]
-
-    assert labels() == ["principal component 1 (74.6%)", "principal component 2 (20.3%)"]
-    ask(player, "across", controls(player)["across"].options.index("padavine"))
-    assert labels() == ["padavine", "temp_pmin"]
-    ask(player, "up", controls(player)["up"].options.index("padavine"))
-    assert labels() == ["temp_pmin", "padavine"]
+    components = ["principal component 1 (74.6%)", "principal component 2 (20.3%)"]
+    assert Seen(player).axis_labels == components
+    choose(player, "Show", "padavine")
+    assert Seen(player).axis_labels == ["padavine", "temp_pmin"]
+    choose(player, "and", "padavine")
+    assert Seen(player).axis_labels == ["temp_pmin", "padavine"]
 
 
 def test_step_links_to_a_slider_and_stays_within_the_film():
@@ -203,16 +254,17 @@ def test_step_links_to_a_slider_and_stays_within_the_film():
 def test_a_long_run_is_abridged_and_says_so():
     player = widgets.ward(datasets.penguins()[:100])
     player.step = 1
-    assert len(player.steps) == MOST_FRAMES
+    assert len(player.steps) == 60
     assert player.sentence.startswith("(40 steps skipped.) Merge")
-    assert player._film.frame(1).counter == "41 / 99"
+    assert Seen(player).frame.counter == "41 / 99"
 
 
 @pytest.mark.usefixtures("decimal_comma")
 def test_decimal_commas():
-    written = words(widgets.ward(ABCD), 2)
-    assert "1,5" in written
-    assert not any("." in word for word in written)
+    seen = Seen(widgets.ward(ABCD), 2)
+    assert "1,5" in seen.words
+    assert "C + D 2 2,5" in seen.working
+    assert not any("." in word for word in seen.words + seen.working)
 
 
 def test_the_bundle_holds_the_widget_a_page_and_a_picture():

@@ -5,6 +5,7 @@ from itertools import combinations
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_hex
 
 import tutor
@@ -44,8 +45,11 @@ def overlapping(texts):
     return [(a, b) for (a, first), (b, second) in combinations(boxes, 2) if first.overlaps(second)]
 
 
-def places_by_color(ax, key):
-    drawn = (each for each in ax.collections if each.get_gid() == key)
+def places_by_color(ax):
+    """Where the symbols stand, apart from the larger ones that carry a number."""
+    symbols = [each for each in ax.collections if isinstance(each, PathCollection)]
+    smallest = min(each.get_sizes()[0] for each in symbols)
+    drawn = (each for each in symbols if each.get_sizes()[0] == smallest)
     return {to_hex(each.get_facecolor()[0]): each.get_offsets().tolist() for each in drawn}
 
 
@@ -82,16 +86,16 @@ def test_all_stations_are_named_and_no_names_touch(z, draw):
 
 
 def test_cluster_c_has_colour_c():
-    found = places_by_color(plot.scatter(ABCD, [3, 3, 1, 1]), "units")
+    found = places_by_color(plot.scatter(ABCD, [3, 3, 1, 1]))
     assert found == {COLORS[2]: [[1, 1], [2, 1]], COLORS[0]: [[3, 2], [5, 2]]}
-    leaves = places_by_color(plot.dendrogram(tree_of(ABCD), labels=[3, 3, 1, 1]), "leaves")
+    leaves = places_by_color(plot.dendrogram(tree_of(ABCD), labels=[3, 3, 1, 1]))
     assert leaves == {COLORS[2]: [[0, 0], [1, 0]], COLORS[0]: [[2, 0], [3, 0]]}
 
 
 def test_a_dendrogram_stands_at_the_trees_levels():
     ax = plot.dendrogram(tree_of(ABCD), 2)
-    arches = [each for each in ax.collections if each.get_gid() == "arches"]
-    tops = [line[:, 1].max() for each in arches for line in each.get_segments()]
+    lines = [each for each in ax.collections if isinstance(each, LineCollection)]
+    tops = [line[:, 1].max() for each in lines for line in each.get_segments() if len(line) == 4]
     assert sorted(tops) == pytest.approx([0.5, 2.5, 9.75])
 
 

@@ -79,6 +79,11 @@ class Grid:
             rows, cells = [*rows, f"… {len(frame) - most} more"], [*cells, [""] * len(columns)]
         return cls(rows, columns, cells, (), marked_rows, str(frame.index.name or ""))
 
+    @property
+    def marked_columns(self) -> Collection[int]:
+        """In a triangle, a marked row continues upwards as a column."""
+        return self.marked_rows if self.rows == self.columns else ()
+
     def _starred(self) -> tuple[list[list[str]], list[int]]:
         """The lines of the text, cell by cell, and the widths of its columns."""
         lines = [[self.corner, *(f"{name} " for name in self.columns)]]
@@ -102,28 +107,24 @@ class Grid:
             for i, line in enumerate(lines)
         )
 
+    def _cell(self, i: int, j: int, words: str) -> str:
+        """One cell as HTML. The headings are in row and column −1."""
+        tag, style = "td" if min(i, j) >= 0 else "th", _CELL + _RULE if i < 0 else _CELL
+        if (i, j) in self.marked:
+            style += _MARK
+        elif i in self.marked_rows or (j in self.marked_columns and i < j):
+            style += _ROW_MARK
+        return f'<{tag} style="{style}">{as_html(words)}</{tag}>'
+
     def html(self) -> str:
-        # In a triangle, a row continues upwards as a column.
-        turned = self.marked_rows if self.rows == self.columns else ()
-        tints = {(i, j): _ROW_MARK for j in turned for i in range(-1, j)}
-        tints |= dict.fromkeys(self.marked, _MARK)
-
-        def line(i: int, tag: str, cells: Sequence[str], style: str = _CELL) -> str:
-            return "".join(
-                f'<{tag} style="{style}{tints.get((i, j), "")}">{as_html(cell)}</{tag}>'
-                for j, cell in enumerate(cells)
-            )
-
-        head = f'<th style="{_CELL}{_RULE}">{as_html(self.corner)}</th>'
-        head, body = head + line(-1, "th", self.columns, _CELL + _RULE), ""
-        for i, (name, row) in enumerate(zip(self.rows, self.cells, strict=True)):
-            tint = _ROW_MARK if i in self.marked_rows else "background:none"
-            cells = line(i, "td", row)
-            body += f'<tr style="{tint}"><th style="{_CELL}">{as_html(name)}</th>{cells}</tr>'
+        body = ""
+        lines = zip([self.corner, *self.rows], [self.columns, *self.cells], strict=True)
+        for i, (name, row) in enumerate(lines, -1):
+            cells = "".join(self._cell(i, j, words) for j, words in enumerate([name, *row], -1))
+            body += f'<tr style="background:none">{cells}</tr>'
         return (
             '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:.3em 1em;'
-            f'font-size:inherit;table-layout:auto"><tr style="background:none">{head}</tr>{body}'
-            "</table></div>"
+            f'font-size:inherit;table-layout:auto">{body}</table></div>'
         )
 
 

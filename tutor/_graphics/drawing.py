@@ -25,9 +25,10 @@ from tutor._common.notation import localize
 from tutor._common.types import Floats
 from tutor._graphics import palette
 from tutor._graphics.lettering import shortened
+from tutor._graphics.marks import FONT, SMALL, Areas, Lines, Mark, Names, Points, Texts
 from tutor._graphics.name_placement import place
 from tutor._graphics.palette import FAINT, GREY, HIDDEN, INK, PAPER
-from tutor._graphics.scene import FONT, SMALL, Areas, Axis, Lines, Mark, Names, Points, Scene, Texts
+from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.ticks import round_numbers, ticks
 
 UNITS_PER_INCH = 84

@@ -29,24 +29,6 @@ def width_of(words: str, size: float) -> float:
     return size * _width(words)
 
 
-def wrapped(words: str, size: float, room: float, indent: str = "") -> list[str]:
-    """Text broken at its spaces into lines no wider than `room`.
-
-    >>> wrapped("1 + 2 + 3 = 6", 10, 55, "  ")
-    ['1 + 2 + 3', '  = 6']
-    """
-    lines: list[str] = []
-    used, space = room, width_of(" ", size)
-    for word in words.split():
-        used += space + width_of(word, size)
-        if used <= room:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(indent + word if lines else word)
-            used = width_of(lines[-1], size)
-    return lines
-
-
 def shortened(name: str, most: int = NAME_WIDTH) -> str:
     """A name on one line, cut short if it is very long. A number near its end is kept.
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tutor._common.types import Bools, Floats
 from tutor._graphics.lettering import width_of
-from tutor._graphics.scene import Names
+from tutor._graphics.marks import Names
 
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _REACHES = np.array([0, 9, 18, 30, 44, 62, 85])

@@ -7,7 +7,8 @@ from matplotlib.ticker import MaxNLocator
 
 from tutor._common.notation import NAME_WIDTH, number
 from tutor._graphics.lettering import shortened, width_of
-from tutor._graphics.scene import FONT, SMALL, Axis
+from tutor._graphics.marks import FONT, SMALL
+from tutor._graphics.scene import Axis
 
 _SMALLEST = 9.5
 

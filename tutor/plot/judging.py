@@ -10,8 +10,9 @@ from tutor._common.errors import InputError
 from tutor._common.notation import number
 from tutor._common.types import LabelsLike
 from tutor._graphics.drawing import PT, draw
+from tutor._graphics.marks import FONT, Areas, Mark, Texts, boxes, places, rule
 from tutor._graphics.palette import GREY, colored
-from tutor._graphics.scene import FONT, Areas, Axis, Mark, Scene, Texts, boxes, places, rule
+from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.scenes.curves import by_k_scene, curve, silhouette_scene
 from tutor.metrics.distances import Distances
 from tutor.plot.figures import axes_for, show

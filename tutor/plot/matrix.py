@@ -7,8 +7,9 @@ from matplotlib.colors import LinearSegmentedColormap
 from tutor._common.notation import counted, number
 from tutor._common.types import LabelsLike
 from tutor._graphics.drawing import LocalFormatter, room_in
+from tutor._graphics.marks import Areas, Lines, Mark, Texts, boxes, places
 from tutor._graphics.palette import BLACK, WHITE, colored
-from tutor._graphics.scene import Areas, Axis, Lines, Mark, Scene, Texts, boxes, places
+from tutor._graphics.scene import Axis, Scene
 from tutor.metrics.distances import Distances, as_distances
 from tutor.plot.figures import axes_for, show
 

@@ -9,8 +9,9 @@ from tutor._common.notation import counted, number
 from tutor._common.ties import tie_bound
 from tutor._common.types import LabelsLike
 from tutor._graphics.drawing import room_in
+from tutor._graphics.marks import Lines, Points, Texts, places, segments
 from tutor._graphics.palette import GREY, colored
-from tutor._graphics.scene import Axis, Lines, Points, Scene, Texts, places, segments
+from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.scenes.curves import by_k_scene, highlight
 from tutor._graphics.scenes.trees import Dendrogram
 from tutor.cluster.results.partition import Partition

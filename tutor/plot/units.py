@@ -10,9 +10,10 @@ from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import number
 from tutor._common.types import Floats, Ints, LabelsLike, TableLike
+from tutor._graphics.marks import FONT, Lines, Names, segments
 from tutor._graphics.palette import colored
 from tutor._graphics.projection import plane_of
-from tutor._graphics.scene import FONT, Lines, Names, Scene, segments
+from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.units import (
     MOST_NAMED,
     Scatter,

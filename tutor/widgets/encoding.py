@@ -10,8 +10,8 @@ import numpy as np
 
 from tutor._graphics import palette
 from tutor._graphics.drawing import outline
-from tutor._graphics.scene import Mark
-from tutor.widgets.film import WIDTH, Film, Frame
+from tutor._graphics.marks import Mark
+from tutor.widgets.film import Film, Frame
 
 
 @cache
@@ -50,7 +50,7 @@ def encode(film: Film, steps: Iterable[int] | None = None) -> str:
     roles = palette.FIXED_ROLES | {palette.INK: "var(--ink)", palette.PAPER: "var(--paper)"}
     content = {
         "title": film.title,
-        "size": [WIDTH, film.height],
+        "height": film.height,
         "first": film.steps[0],
         "controls": [control._asdict() for control in film.controls()],
         "palette": {"colors": palette.COLORS, "roles": roles, "shapes": _shapes()},

@@ -13,22 +13,21 @@ from matplotlib.transforms import Bbox
 
 from tutor._common.types import Floats
 from tutor._graphics.lettering import shortened, width_of
-from tutor._graphics.name_placement import place
-from tutor._graphics.palette import FAINT, GREY
-from tutor._graphics.scene import (
+from tutor._graphics.marks import (
     FONT,
     SMALL,
     Areas,
-    Axis,
     Lines,
     Mark,
     Names,
     Points,
-    Scene,
     Texts,
     places,
     segments,
 )
+from tutor._graphics.name_placement import place
+from tutor._graphics.palette import FAINT, GREY
+from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.ticks import ticks
 
 _HEADING, _LABEL, _LONGEST_NAME = 24, 18, 15
@@ -82,6 +81,7 @@ def _cut_off(polygons: Floats, box: Box) -> Floats:
         return polygons
     parts = (Path(each).clip_to_bbox(Bbox.from_extents(*box)).vertices for each in polygons)
     cut = [part if np.size(part) else [box.low] for part in parts]
+    # A mark's polygons have equally many corners, so a smaller one goes round again.
     most = max(map(np.size, cut)) // 2
     return np.array([np.resize(part, (most, 2)) for part in cut])
 
@@ -105,19 +105,17 @@ class Panel:
         for mark in scene.marks:
             if isinstance(mark, Names):
                 marks += self._named(mark, area)
+            elif isinstance(mark, Areas):
+                marks.append(replace(mark, xy=_cut_off(area.to_page(mark.xy), area.box)))
             else:
-                xy = area.to_page(mark.xy)
-                marks.append(
-                    replace(mark, xy=_cut_off(xy, area.box) if isinstance(mark, Areas) else xy)
-                )
+                marks.append(replace(mark, xy=area.to_page(mark.xy)))
         return Picture(scene.title, self.box, [mark for mark in marks if len(mark.xy)])
 
     def _data_area(self, x: Axis, y: Axis, aspect: float | None) -> DataArea:
         """What the ticks and labels leave of the box."""
         outer, (width, height) = self.box, self.box.size
-        left = (
-            _LABEL * bool(y.label) + max(ticks(y, height - 60, False, _LONGEST_NAME).widest, 16) + 8
-        )
+        up = ticks(y, height - 60, False, _LONGEST_NAME)
+        left = _LABEL * bool(y.label) + max(up.widest, 16) + 8
         across = ticks(x, width - left - 8, True, _LONGEST_NAME)
         slant = np.radians(across.angle)
         below = across.widest * np.sin(slant) + 18 * bool(across.words) + _LABEL * bool(x.label) + 2
@@ -141,13 +139,13 @@ class Panel:
         feet, sides = area.to_page(places(across.at, low[1])), area.to_page(places(low[0], up.at))
         ruled, middle = feet if x.names is None else feet[:0], area.to_page((low + high) / 2)
         under = Texts("x ticks", feet, words=across.words, size=across.size, shift=(0, -11))
+        if across.angle:
+            under = replace(under, angle=across.angle, shift=(0, -7), align="right")
         return area, [
             Lines("columns", segments(ruled, np.add(ruled, (0, height))), FAINT, width=1),
             Lines("rows", segments(sides, np.add(sides, (width, 0))), FAINT, width=1),
             Texts("y ticks", sides, words=up.words, size=up.size, shift=(-5, 0), align="right"),
-            replace(under, angle=across.angle, shift=(0, -7), align="right")
-            if across.angle
-            else under,
+            under,
             _label("x label", places(middle[0], self.box.bottom + 10), x.label, width),
             _label("y label", places(self.box.left + 8, middle[1]), y.label, height, 90),
         ]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
+from textwrap import wrap
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -13,9 +14,9 @@ from PIL import Image
 
 from tutor._common.progress import progress
 from tutor._graphics.drawing import UNITS_PER_INCH, artists, rgba
-from tutor._graphics.lettering import wrapped
+from tutor._graphics.lettering import width_of
+from tutor._graphics.marks import Mark, Texts, places
 from tutor._graphics.palette import PAPER
-from tutor._graphics.scene import Mark, Texts, places
 from tutor.widgets.film import WIDTH, Film, Frame
 
 _CAPTION, _MARGIN, _CAPTION_SIZE = 44, 8, 16
@@ -27,7 +28,8 @@ def _marks(frame: Frame, height: float) -> dict[object, Mark]:
     """All that a frame shows, its sentence included, under keys that last from frame to frame."""
     marks: dict[object, Mark] = {(p.box, m.key): m for p in frame.pictures for m in p.marks}
     marks |= {(b.key, i): mark for b in frame.boards for i, mark in enumerate(b.marks())}
-    lines = wrapped(frame.sentence, _CAPTION_SIZE, WIDTH)[:2]
+    letter = width_of(frame.sentence, _CAPTION_SIZE) / len(frame.sentence)
+    lines = wrap(frame.sentence, int(0.96 * WIDTH / letter), max_lines=2, placeholder=" …")
     at = places(2, height + _CAPTION / 2 + 20 * ((len(lines) - 1) / 2 - np.arange(len(lines))))
     return marks | {frame.sentence: Texts("", at, words=lines, size=_CAPTION_SIZE, align="left")}
 

@@ -8,20 +8,9 @@ from numpy.typing import ArrayLike
 
 from tutor._common.notation import number
 from tutor._common.types import Floats, Ints
+from tutor._graphics.marks import Areas, Lines, Mark, Points, Texts, boxes, places, rule, segments
 from tutor._graphics.palette import ACCENT, CIRCLE, GREY, HIDDEN, INK, Legend
-from tutor._graphics.scene import (
-    Areas,
-    Axis,
-    Lines,
-    Mark,
-    Points,
-    Scene,
-    Texts,
-    boxes,
-    places,
-    rule,
-    segments,
-)
+from tutor._graphics.scene import Axis, Scene
 
 
 def curve(xy: Floats, shown: int | None = None) -> list[Mark]:

@@ -4,19 +4,9 @@ import numpy as np
 
 from tutor._common.notation import counted, number
 from tutor._common.types import Ints
+from tutor._graphics.marks import Areas, Lines, Mark, Points, Texts, boxes, places, rule
 from tutor._graphics.palette import ACCENT, GREY, HIDDEN, INK, WHITE, Legend
-from tutor._graphics.scene import (
-    Areas,
-    Axis,
-    Lines,
-    Mark,
-    Points,
-    Scene,
-    Texts,
-    boxes,
-    places,
-    rule,
-)
+from tutor._graphics.scene import Axis, Scene
 from tutor.cluster.results.tree import Tree
 
 _MOST_LEAF_SYMBOLS = 60

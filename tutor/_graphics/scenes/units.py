@@ -10,21 +10,10 @@ from scipy.spatial import Voronoi
 from tutor import datasets
 from tutor._common.types import Floats, Ints
 from tutor._graphics.lettering import shortened
+from tutor._graphics.marks import FONT, SMALL, Areas, Lines, Mark, Names, Points, places, segments
 from tutor._graphics.palette import FAINT, GREY, Legend
 from tutor._graphics.projection import Plane
-from tutor._graphics.scene import (
-    FONT,
-    SMALL,
-    Areas,
-    Axis,
-    Lines,
-    Mark,
-    Names,
-    Points,
-    Scene,
-    places,
-    segments,
-)
+from tutor._graphics.scene import Axis, Scene
 from tutor.cluster.labels import cluster_means
 
 MOST_NAMED = 30

@@ -1,7 +1,5 @@
 """The workbench for a table of one's own: the controls around an analysis and its overview."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as ui
@@ -160,15 +158,6 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         if not self._adjusting and self._overview.analysis:
             self._draw()
 
-    @contextmanager
-    def _adjustment(self) -> Iterator[None]:
-        """Changes to the controls made in here are not the reader's wishes."""
-        self._adjusting = True
-        try:
-            yield
-        finally:
-            self._adjusting = False
-
     def _analyze(self) -> None:
         chosen = [name for name, switch in self.variables.items() if switch.value]
         try:
@@ -176,14 +165,16 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         except InputError as error:
             self._refuse(str(error))
             return
-        with self._adjustment():
-            for step, menu in self.menus.items():
-                options = [(_spelled(step, each), each) for each in analysis.options.get(step, [])]
-                with menu.hold_sync():
-                    if list(menu.options) != options:
-                        menu.options = options
-                    menu.value, menu.disabled = analysis.chosen.get(step), not options
-            self.k.max = analysis.ks[-1]
+        # These changes to the controls are not the reader's wishes.
+        self._adjusting = True
+        for step, menu in self.menus.items():
+            options = [(_spelled(step, each), each) for each in analysis.options.get(step, [])]
+            with menu.hold_sync():
+                if list(menu.options) != options:
+                    menu.options = options
+                menu.value, menu.disabled = analysis.chosen.get(step), not options
+        self.k.max = analysis.ks[-1]
+        self._adjusting = False
         self._boxes["missing"].layout.display = None if "missing" in analysis.chosen else "none"
         notes = as_html(" ".join([*self._remarks, *analysis.notes]))
         self._notes.value = f'<div style="line-height:1.4">{notes}</div>'

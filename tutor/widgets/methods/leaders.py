@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from tutor._common.printout import Sentence
+from tutor._graphics.marks import Lines, Mark
 from tutor._graphics.palette import GREY, numbered
-from tutor._graphics.scene import Lines, Mark, Scene
+from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.curves import highlight, progress_scene
 from tutor._graphics.scenes.units import Scatter, center_marks, regions, spokes, unit_radius
 from tutor.cluster.results.leader_steps import Assign, LeaderStep

@@ -8,9 +8,10 @@ import numpy as np
 from tutor._common.notation import counted
 from tutor._common.printout import Block
 from tutor._common.types import Ints, TableLike
+from tutor._graphics.marks import Lines, Mark, Points
 from tutor._graphics.palette import GREY, HIDDEN, PLUS
 from tutor._graphics.projection import coordinates
-from tutor._graphics.scene import Lines, Mark, Points, Scene
+from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.curves import highlight
 from tutor._graphics.scenes.trees import Dendrogram, lineage
 from tutor._graphics.scenes.units import MOST_NAMED, spokes

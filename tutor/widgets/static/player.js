@@ -8,7 +8,7 @@ const PATIENCE_MS = 2000;
 const SPARE_DELAY_MS = 600;
 // More things than this cannot be redrawn in every frame of a glide.
 const MOST_GLIDING = 500;
-const TYPE_SIZES = [15.5, 14, 13, 12, 11, 10, 9];
+const TYPE_SIZES = [15.5, 14, 13, 12, 11, 10];
 const ICONS = {
   back: "M11 1 4 8l7 7 1.6-1.6L7.2 8l5.4-5.4z",
   play: "M3 1.5l11 6.5-11 6.5z",
@@ -136,11 +136,11 @@ function reconcile(parent, keys, create, fade) {
   });
 }
 
-/** Write a board in the largest type that fits. What fits in none can be scrolled to. */
-function fit(board) {
+/** Give each board the largest type that fits. What fits in none can be scrolled to. */
+function fit(boards) {
   for (const size of TYPE_SIZES) {
-    board.style.setProperty("--type", size);
-    if (board.scrollHeight <= board.clientHeight && board.scrollWidth <= board.clientWidth) return;
+    for (const board of boards) board.style.setProperty("--type", size);
+    boards = boards.filter((b) => b.scrollHeight > b.clientHeight || b.scrollWidth > b.clientWidth);
   }
 }
 
@@ -245,9 +245,9 @@ class Requests {
 
 class Player {
   pictures = [];
-  gallery = html("div");
+  pictureNodes = html("div");
   boards = html("div");
-  stage = html("div", { class: "tutor-stage" }, this.gallery, this.boards);
+  stage = html("div", { class: "tutor-stage" }, this.pictureNodes, this.boards);
   handles = svg("g");
   sentence = html("div", { class: "tutor-sentence", "aria-live": "polite" });
   details = html("div", { class: "tutor-details" });
@@ -280,7 +280,7 @@ class Player {
     };
     this.root = html("div", attributes, page);
     // Nothing can be measured until the player is on the page.
-    new ResizeObserver(() => [...this.boards.children].forEach(fit)).observe(this.stage);
+    new ResizeObserver(() => fit([...this.boards.children])).observe(this.stage);
     this.root.addEventListener("keydown", (event) => this.press(event));
     this.root.addEventListener("click", (event) => {
       if (!this.root.contains(event.target.closest(":focus")))
@@ -302,11 +302,9 @@ class Player {
 
   load() {
     this.film = decode(this.model.get("_encoded"));
-    const [width, height] = this.film.size;
     assign(this.root, { "aria-label": this.film.title });
     assign(this.scrubber, { min: this.film.first, max: this.last });
-    this.root.style.setProperty("--shape", width / (height + 84));
-    this.root.style.setProperty("--height", height);
+    this.root.style.setProperty("--height", this.film.height);
     this.steering.hidden = this.film.frames.length === 1;
     if (this.live) this.offer(this.film.controls);
     this.update(this.step !== undefined);
@@ -331,7 +329,7 @@ class Player {
     glide &&= !matchMedia("(prefers-reduced-motion: reduce)").matches;
     const create = () => this.pictures[this.pictures.push(new Picture()) - 1].node;
     this.pictures.splice(frame.pictures.length);
-    reconcile(this.gallery, [...frame.pictures.keys()], create);
+    reconcile(this.pictureNodes, [...frame.pictures.keys()], create);
     frame.pictures.forEach((picture, i) => this.pictures[i].show(picture, film.palette, glide));
     this.write(frame.boards, glide);
     this.sentence.textContent = `${frame.sentence} ${this.live ? frame.invitation : ""}`.trim();
@@ -342,13 +340,17 @@ class Player {
   }
 
   write(boards, glide) {
+    this.boards.classList.toggle("tutor-gliding", glide);
     const keys = boards.map(([key]) => key);
     const nodes = reconcile(this.boards, keys, () => html("div", { class: "tutor-board" }), glide);
     boards.forEach(([, box, markup], i) => {
       situate(nodes[i], box);
       nodes[i].innerHTML = markup;
+      // Let a long name, such as [Bizeljsko,Maribor], run over two lines.
+      for (const heading of nodes[i].querySelectorAll("th"))
+        heading.innerHTML = heading.innerHTML.replace(/(?<=[^,]{4}[,_])/g, "<wbr>");
     });
-    nodes.forEach(fit);
+    fit(nodes);
   }
 
   warn(words) {
