@@ -124,14 +124,13 @@ class _NamePlacer(Artist):
             ax.add_artist(artist)
 
     def draw(self, renderer: RendererBase) -> None:
-        names, scale = self._names, UNITS_PER_INCH / self._ax.figure.dpi
+        scale = UNITS_PER_INCH / self._ax.figure.dpi
         to_page = self._ax.transData + Affine2D().scale(scale)
-        low, high = self._ax.bbox.get_points() * scale
-        found = place(names, to_page.transform(names.xy), to_page.transform(names.avoid), low, high)
+        pointers, names = place(self._names, to_page.transform, self._ax.bbox.get_points() * scale)
         to_data = to_page.inverted().transform
-        for text, center, shown in zip(self._texts, found.centers, found.shown, strict=True):
-            text.set(position=to_data(center), visible=shown)
-        self._pointers.set_segments([to_data(line) for line in found.pointers[found.pointed]])
+        for text, center, words in zip(self._texts, names.xy, names.words, strict=True):
+            text.set(position=to_data(center), visible=bool(words))
+        self._pointers.set_segments([to_data(line) for line in pointers.xy])
 
 
 class LocalFormatter(ScalarFormatter):

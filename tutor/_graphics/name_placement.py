@@ -1,12 +1,14 @@
 """Where names can stand beside their points without touching."""
 
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tutor._common.types import Bools, Floats
 from tutor._graphics.lettering import width_of
-from tutor._graphics.marks import Names
+from tutor._graphics.marks import Lines, Names, Texts
+from tutor._graphics.palette import GREY
 
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _REACHES = np.array([0, 9, 18, 30, 44, 62, 85])
@@ -15,25 +17,18 @@ _POINT_RADIUS = 6.5
 _CLASH = 1000
 
 
-class Placement(NamedTuple):
-    """Each name's centre, its line from point to name, and whether the two are drawn."""
-
-    centers: Floats
-    pointers: Floats
-    shown: Bools
-    pointed: Bools
-
-
 def _within(a: Floats, b: Floats, reach: Floats) -> Bools:
     across, up = (np.abs(a[..., axis] - b[..., axis]) < reach[..., axis] for axis in (0, 1))
     return np.asarray(across & up)
 
 
-def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) -> Placement:
-    """Give each name the nearest free spot around its point, within the box from `low` to `high`.
+def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> tuple[Lines, Texts]:
+    """Give each name the nearest free spot around its point, between the two corners of `box`.
 
-    All in page units. A name that finds no free spot is left out.
+    Returns the lines that point to the names, and the names, in page units. A name that finds no free
+    spot is left blank.
     """
+    xy, avoid, (low, high) = to_page(names.xy), to_page(names.avoid), np.reshape(box, (2, 2))
     n, each = len(xy), np.arange(len(xy))
     half = np.array(
         [[width_of(word, names.size) / 2 + 3, 0.56 * names.size] for word in names.words]
@@ -72,4 +67,6 @@ def place(names: Names, xy: Floats, avoid: Floats, low: Floats, high: Floats) ->
     starts = xy + heading[chosen] * _POINT_RADIUS
     pointers = np.stack([starts, tips[each, chosen]], axis=1)
     pointed = settled & ((reach[chosen] > 0) | unclear[each, chosen])
-    return Placement(spots[each, chosen], pointers, settled, pointed)
+    words = np.where(settled, names.words, "").tolist()
+    texts = Texts("names", spots[each, chosen], words=words, size=names.size, halo=True)
+    return Lines("pointers", pointers[pointed], GREY, width=0.9), texts

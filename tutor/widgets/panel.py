@@ -26,7 +26,7 @@ from tutor._graphics.marks import (
     segments,
 )
 from tutor._graphics.name_placement import place
-from tutor._graphics.palette import FAINT, GREY
+from tutor._graphics.palette import FAINT
 from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.ticks import ticks
 
@@ -96,7 +96,7 @@ class Panel:
 
     def __init__(self, box: Box) -> None:
         self.box = box
-        self.axes, self._named = cache(self._axes), cache(_named)
+        self.axes, self._placed = cache(self._axes), cache(place)
 
     def show(self, scene: Scene) -> Picture:
         """Everything to draw for a scene."""
@@ -104,7 +104,7 @@ class Panel:
         marks = [*axes, *self._heading(scene)]
         for mark in scene.marks:
             if isinstance(mark, Names):
-                marks += self._named(mark, area)
+                marks += self._placed(mark, area.to_page, area.box)
             elif isinstance(mark, Areas):
                 marks.append(replace(mark, xy=_cut_off(area.to_page(mark.xy), area.box)))
             else:
@@ -167,13 +167,3 @@ class Panel:
                 Texts("legend names", at, words=words, shift=(9, 0), align="left"),
             ]
         return marks
-
-
-def _named(names: Names, area: DataArea) -> list[Mark]:
-    xy, avoid, box = area.to_page(names.xy), area.to_page(names.avoid), area.box
-    found = place(names, xy, avoid, box.low, box.low + box.size)
-    words = [word for word, shown in zip(names.words, found.shown, strict=True) if shown]
-    return [
-        Lines("pointers", found.pointers[found.pointed], GREY, width=0.9),
-        Texts("names", found.centers[found.shown], words=words, size=names.size, halo=True),
-    ]

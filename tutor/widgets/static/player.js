@@ -8,7 +8,8 @@ const PATIENCE_MS = 2000;
 const SPARE_DELAY_MS = 600;
 // More things than this cannot be redrawn in every frame of a glide.
 const MOST_GLIDING = 500;
-const TYPE_SIZES = [15.5, 14, 13, 12, 11, 10];
+// Each size that is tried costs a layout.
+const TYPE_SIZES = [15, 13, 11.5, 10];
 const ICONS = {
   back: "M11 1 4 8l7 7 1.6-1.6L7.2 8l5.4-5.4z",
   play: "M3 1.5l11 6.5-11 6.5z",
@@ -139,7 +140,7 @@ function reconcile(parent, keys, create, fade) {
 /** Give each board the largest type that fits. What fits in none can be scrolled to. */
 function fit(boards) {
   for (const size of TYPE_SIZES) {
-    for (const board of boards) board.style.setProperty("--type", size);
+    for (const board of boards) board.style.fontSize = `calc(var(--width) * ${size / 1000})`;
     boards = boards.filter((b) => b.scrollHeight > b.clientHeight || b.scrollWidth > b.clientWidth);
   }
 }
