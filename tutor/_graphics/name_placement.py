@@ -25,8 +25,8 @@ def _within(a: Floats, b: Floats, reach: Floats) -> Bools:
 def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> tuple[Lines, Texts]:
     """Give each name the nearest free spot around its point, between the two corners of `box`.
 
-    Returns the lines that point to the names, and the names, in page units. A name that finds no free
-    spot is left blank.
+    Returns the lines that point to the names, and the names, in page units. A name that finds no
+    free spot is left blank.
     """
     xy, avoid, (low, high) = to_page(names.xy), to_page(names.avoid), np.reshape(box, (2, 2))
     n, each = len(xy), np.arange(len(xy))
