@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import accumulate
 from typing import TypeAlias
 
 import pandas as pd
@@ -78,12 +79,26 @@ class Grid:
             rows, cells = [*rows, f"… {len(frame) - most} more"], [*cells, [""] * len(columns)]
         return cls(rows, columns, cells, (), marked_rows, str(frame.index.name or ""))
 
-    def text(self) -> str:
+    @property
+    def marked_columns(self) -> Collection[int]:
+        """In a triangle, a marked row continues upwards as a column."""
+        return self.marked_rows if self.rows == self.columns else ()
+
+    def _starred(self) -> tuple[list[list[str]], list[int]]:
+        """The lines of the text, cell by cell, and the widths of its columns."""
         lines = [[self.corner, *(f"{name} " for name in self.columns)]]
         for i, (name, row) in enumerate(zip(self.rows, self.cells, strict=True)):
             starred = (cell + ("*" if (i, j) in self.marked else " ") for j, cell in enumerate(row))
             lines.append([name, *starred])
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return lines, [max(map(len, column)) for column in zip(*lines, strict=True)]
+
+    @property
+    def edges(self) -> list[int]:
+        """Where each column of the text ends, in letters from the start of the row names."""
+        return [end + gaps for gaps, end in enumerate(accumulate(self._starred()[1]))]
+
+    def text(self) -> str:
+        lines, widths = self._starred()
         return "\n".join(
             (
                 ("> " if i - 1 in self.marked_rows else "  ")
@@ -92,23 +107,24 @@ class Grid:
             for i, line in enumerate(lines)
         )
 
+    def _cell(self, i: int, j: int, words: str) -> str:
+        """One cell as HTML. The headings are in row and column −1."""
+        tag, style = "td" if min(i, j) >= 0 else "th", _CELL + _RULE if i < 0 else _CELL
+        if (i, j) in self.marked:
+            style += _MARK
+        elif i in self.marked_rows or (j in self.marked_columns and i < j):
+            style += _ROW_MARK
+        return f'<{tag} style="{style}">{as_html(words)}</{tag}>'
+
     def html(self) -> str:
-        head = "".join(
-            f'<th style="{_CELL}{_RULE}">{as_html(name)}</th>'
-            for name in [self.corner, *self.columns]
-        )
         body = ""
-        for i, (name, row) in enumerate(zip(self.rows, self.cells, strict=True)):
-            cells = "".join(
-                f'<td style="{_CELL}{_MARK * ((i, j) in self.marked)}">{as_html(cell)}</td>'
-                for j, cell in enumerate(row)
-            )
-            tint = _ROW_MARK if i in self.marked_rows else "background:none"
-            body += f'<tr style="{tint}"><th style="{_CELL}">{as_html(name)}</th>{cells}</tr>'
+        lines = zip([self.corner, *self.rows], [self.columns, *self.cells], strict=True)
+        for i, (name, row) in enumerate(lines, -1):
+            cells = "".join(self._cell(i, j, words) for j, words in enumerate([name, *row], -1))
+            body += f'<tr style="background:none">{cells}</tr>'
         return (
             '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:.3em 1em;'
-            f'font-size:inherit;table-layout:auto"><tr style="background:none">{head}</tr>{body}'
-            "</table></div>"
+            f'font-size:inherit;table-layout:auto">{body}</table></div>'
         )
 
 

@@ -7,8 +7,9 @@ from matplotlib.colors import LinearSegmentedColormap
 from tutor._common.notation import counted, number
 from tutor._common.types import LabelsLike
 from tutor._graphics.drawing import LocalFormatter, room_in
+from tutor._graphics.marks import Areas, Lines, Mark, Texts, boxes, places
 from tutor._graphics.palette import BLACK, WHITE, colored
-from tutor._graphics.scene import Areas, Axis, Lines, Mark, Scene, Texts, boxes, places
+from tutor._graphics.scene import Axis, Scene
 from tutor.metrics.distances import Distances, as_distances
 from tutor.plot.figures import axes_for, show
 
@@ -55,7 +56,8 @@ def distance_matrix(
             Lines("blocks", boxes(start, end, start, end)[:, [0, 1, 2, 3, 0]], used, width=2.5),
         ]
     names = tuple(map(str, d.units[rows]))
-    part = f"{n} of " * (n < len(d)) + counted(len(d), "unit") if n > 40 else ""
+    units = counted(len(d), "unit")
+    part = f"{n} of {units}" if n < len(d) else units if n > 40 else ""
     x, y = Axis(-0.5 - band, n - 0.5, part, names), Axis(-0.5, n - 0.5 + band, "", names)
     scene = Scene(x, y, marks, f"Distances ({d.metric or 'as given'})", legend)
     show(scene, ax, title)

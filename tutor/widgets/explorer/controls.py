@@ -1,7 +1,5 @@
 """The workbench for a table of one's own: the controls around an analysis and its overview."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as ui
@@ -78,7 +76,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
             [_titled("1. Variables", self._switches, "100%"), steps], layout={"display": "none"}
         )
         hint = ui.Label("A CSV, text or Excel file of up to 10 MB, with one row for each unit.")
-        uploading = [ui.HBox([self.upload, hint])] * (table is None)
+        uploading = [ui.HBox([self.upload, hint])] if table is None else []
         super().__init__([*uploading, self._controls, self._notes, self.picture, self._listing])
 
         self.upload.observe(self._uploaded, "value")
@@ -101,7 +99,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
 
     def _analysis(self) -> Analysis:
         if self._overview.analysis is None:
-            raise InputError(f"There are no clusters yet. {self._overview.notice}")
+            raise InputError(f"There are no clusters yet. {self.picture.sentence}")
         return self._overview.analysis
 
     def _uploaded(self, _change: object) -> None:
@@ -160,15 +158,6 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         if not self._adjusting and self._overview.analysis:
             self._draw()
 
-    @contextmanager
-    def _adjustment(self) -> Iterator[None]:
-        """Changes to the controls made in here are not the reader's wishes."""
-        self._adjusting = True
-        try:
-            yield
-        finally:
-            self._adjusting = False
-
     def _analyze(self) -> None:
         chosen = [name for name, switch in self.variables.items() if switch.value]
         try:
@@ -176,14 +165,16 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         except InputError as error:
             self._refuse(str(error))
             return
-        with self._adjustment():
-            for step, menu in self.menus.items():
-                options = [(_spelled(step, each), each) for each in analysis.options.get(step, [])]
-                with menu.hold_sync():
-                    if list(menu.options) != options:
-                        menu.options = options
-                    menu.value, menu.disabled = analysis.chosen.get(step), not options
-            self.k.max = analysis.ks[-1]
+        # These changes to the controls are not the reader's wishes.
+        self._adjusting = True
+        for step, menu in self.menus.items():
+            options = [(_spelled(step, each), each) for each in analysis.options.get(step, [])]
+            with menu.hold_sync():
+                if list(menu.options) != options:
+                    menu.options = options
+                menu.value, menu.disabled = analysis.chosen.get(step), not options
+        self.k.max = analysis.ks[-1]
+        self._adjusting = False
         self._boxes["missing"].layout.display = None if "missing" in analysis.chosen else "none"
         notes = as_html(" ".join([*self._remarks, *analysis.notes]))
         self._notes.value = f'<div style="line-height:1.4">{notes}</div>'
@@ -191,7 +182,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         self._draw()
 
     def _draw(self) -> None:
-        self._overview.k = self.k.value
+        self._overview.draw(self.k.value)
         self.picture.refresh(0)
         style = "line-height:1.4;white-space:pre-wrap"
         self._listing.value = (
@@ -199,7 +190,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         )
 
     def _refuse(self, reason: str) -> None:
-        self._overview.analysis, self._overview.notice = None, reason
+        self._overview.clear(reason)
         self._notes.value = self._listing.value = ""
         self.picture.refresh(0)
 
