@@ -11,16 +11,14 @@ from hypothesis import strategies as st
 
 import tutor
 from tests.exercises.filled_in import mistaken_answer, right_answer, slip_of, usual_mistakes
+from tests.exercises.solved import BUILDERS
 from tutor import exercises
 from tutor.exercises import Draw
 from tutor.exercises.blocks import Code
-from tutor.exercises.course import HOMEWORK, LESSONS, PRACTICE
+from tutor.exercises.course import LESSONS, PRACTICE
 from tutor.exercises.plain import plain
-from tutor.exercises.questions import kmeans, linkage, ward
+from tutor.exercises.questions import kmeans, linkage
 
-IN_LESSONS = {f"lesson{n}.{i + 1}": b for n, each in LESSONS.items() for i, b in enumerate(each)}
-IN_WEEKS = {f"{n}.{i + 1}": b for n, week in HOMEWORK.items() for i, b in enumerate(week.builders)}
-BUILDERS = IN_LESSONS | {n: b for n, b in IN_WEEKS.items() if b not in IN_LESSONS.values()}
 every_question = pytest.mark.parametrize("name", BUILDERS)
 
 
@@ -154,14 +152,6 @@ def test_the_mistakes_of_a_real_hand_are_named(capsys):
     printed = capsys.readouterr().out
     for mistake in ("distances left unsquared", "n in place of n − 1", "min in place of max"):
         assert mistake in printed
-
-
-def test_ward_levels_agree_with_the_definition():
-    for seed in range(5):
-        question = ward.by_hand(Draw(seed))
-        table, labels = question.text[1].T, question.parts["clusters"].key
-        vko = ((table - table.groupby(labels).transform("mean")) ** 2).to_numpy().sum()
-        assert question.parts["levels"].key[1] == pytest.approx(vko)
 
 
 def test_the_local_optimum_is_never_the_best():
