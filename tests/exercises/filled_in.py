@@ -1,6 +1,7 @@
 """Filled-in homework without a kernel, for tests and benchmarks."""
 
 import json
+from functools import partial
 
 from tutor.exercises import Draw
 from tutor.exercises.lookup import find_assignment
@@ -47,10 +48,11 @@ def filled_notebook(week, student, answers=None):
     assignment = find_assignment(week)
     notebook = json.loads(json.dumps(blank_notebook(assignment, assignment.name)))
     cells = {cell["id"]: cell for cell in notebook["cells"]}
-    cells["student"]["outputs"] = [output_with(Record(assignment.name, student, OPENING))]
+    record_of = partial(Record, assignment.name, student, edition=assignment.edition)
+    cells["student"]["outputs"] = [output_with(record_of(OPENING))]
     for number, question in assignment.questions(student).items():
         answer = (answers or {}).get(number, right_answer(question))
-        record = Record(assignment.name, student, number, answer)
+        record = record_of(number, answer)
         shown = {"text/html": "".join(block.text() for block in question.statement())}
         cells[f"question-{number}"]["outputs"] = [output_with() | {"data": shown}]
         cells[f"answer-{number}"]["outputs"] = [output_with(record)]

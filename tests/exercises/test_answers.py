@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tutor.exercises import Choice, Clusters, Mistake, Names, Number, Numbers, Written
 from tutor.exercises.plain import plain
@@ -48,7 +50,9 @@ def test_numbers_in_another_order_are_told_so():
     assert "order" in Numbers([1, 2.5]).judge([2.5, 1]).message
 
 
-@pytest.mark.parametrize("value", ["AB", "b a", "A, B", "A and B", ["B", "A"], {"a", "b"}, "[A,B]"])
+@pytest.mark.parametrize(
+    "value", ["AB", "b a", "A, B", "A and B", "B with A", "a in b", ["B", "A"], {"a", "b"}, "[A,B]"]
+)
 def test_a_pair_in_any_form(value):
     assert status(Names(["A", "B"], among="ABCD"), value) == "right"
 
@@ -66,6 +70,7 @@ def test_names_need_no_accents_and_may_be_shortened():
         "AB|CD|E",
         "AB, CD, E",
         "{A, B} {C, D} {E}",
+        "{A, B}, {C, D} and {E}",
         [7, 7, 0, 0, 2],
         "1 1 2 2 3",
         ["x", "x", "y", "y", "z"],
@@ -87,9 +92,43 @@ def test_either_side_of_a_tie_is_right():
     assert [status(tie, pair) for pair in ("AB", "BC", "AC")] == ["right", "right", "wrong"]
 
 
-@pytest.mark.parametrize("value", ["b", "B)", "(b)", "Ratio"])
+@pytest.mark.parametrize("value", ["b", "B)", "(b)", "Ratio", "Ratio scale", "(b) ratio"])
 def test_a_choice_by_letter_or_words(value):
     assert status(Choice("ratio", options=["nominal", "ratio"]), value) == "right"
+
+
+@pytest.mark.parametrize("value", ["nominal or ratio", "rational", "c"])
+def test_a_choice_must_name_one_option(value):
+    assert status(Choice("ratio", options=["nominal", "ratio"]), value) == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("value", "meant"),
+    [("Lodz", ["Łódź"]), ("Dakovo with Nova vas", ["Đakovo", "Nova vas na Blokah"])],
+)
+def test_stroked_letters_and_names_of_several_words(value, meant):
+    assert status(Names(meant, among=["Łódź", "Đakovo", "Nova vas na Blokah"]), value) == "right"
+
+
+@pytest.mark.parametrize("value", ["xy", "A, X", "A x B", "A Bovec"])
+def test_an_unknown_name_is_not_passed_over(value):
+    assert status(Names("A", among="ABCD"), value) == "unreadable"
+
+
+def test_a_joining_word_is_not_spelled_out_as_units():
+    assert status(Names("BC", among="ABCDEFGHIJKLMN"), "B and C") == "right"
+
+
+@given(st.floats(-1e6, 1e6), st.floats(-0.02, 0.02), st.integers(0, 4), st.booleans())
+def test_a_number_is_right_exactly_within_a_few_intervals(key, error, decimals, by_hand):
+    part, value = Number(key, by_hand=by_hand), round(key * (1 + error), decimals)
+    intervals = part.intervals(key)
+    assert len(intervals) <= 5
+    assert (status(part, value) == "right") == any(a <= value <= b for a, b in intervals)
+
+
+def test_only_hand_work_may_round_on_the_way():
+    assert [status(Number(27, by_hand=each), 26.93) for each in (True, False)] == ["right", "wrong"]
 
 
 def test_a_mistake_that_gives_the_right_answer_is_no_mistake():

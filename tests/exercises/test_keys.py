@@ -1,6 +1,7 @@
 """Every key against a solver that shares no code with it."""
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +10,20 @@ import pytest
 from tests.exercises.solved import MARKED_BY_PROGRAM, PLACES, solutions, solvers_of
 from tutor import exercises
 from tutor.exercises import Choice, Clusters, Draw, Names, Number, Numbers
+from tutor.exercises.draw import EDITION
 from tutor.exercises.plain import plain
+from tutor.exercises.question import build
 
 every_place = pytest.mark.parametrize("place", MARKED_BY_PROGRAM)
 
 
 def asked(place):
-    """A lesson's own numbers, and some others."""
+    """A lesson's own numbers, and some others of each edition."""
     where, _, number = place.partition(".")
     if where.startswith("lesson"):
         yield exercises.lesson(int(where.removeprefix("lesson")))[int(number)].question
-    yield from (PLACES[place](Draw(place, seed)) for seed in range(5))
+    for edition, seed in product(range(1, EDITION + 1), range(4)):
+        yield build(PLACES[place], Draw(place, seed, edition=edition))
 
 
 def is_key(part, value):

@@ -17,6 +17,7 @@ from tutor.exercises import Draw
 from tutor.exercises.blocks import Code
 from tutor.exercises.course import LESSONS, PRACTICE
 from tutor.exercises.plain import plain
+from tutor.exercises.question import build
 from tutor.exercises.questions import kmeans, linkage
 
 every_question = pytest.mark.parametrize("name", BUILDERS)
@@ -24,7 +25,7 @@ every_question = pytest.mark.parametrize("name", BUILDERS)
 
 @cache
 def variants(name):
-    return [BUILDERS[name](Draw(name, seed)) for seed in range(8)]
+    return [build(BUILDERS[name], Draw(name, seed)) for seed in range(8)]
 
 
 def run(source, **names):

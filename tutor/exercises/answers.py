@@ -1,16 +1,25 @@
 """The kinds of answer: how each is read, compared with its key, and told from a usual mistake."""
 
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import pandas as pd
 
 from tutor._common.notation import number
-from tutor.exercises.numerals import Unreadable, as_number, close, is_rounding, split_numbers
+from tutor.exercises.names import bare, names_in, unknown_name, words_in
+from tutor.exercises.numerals import (
+    Interval,
+    Unreadable,
+    accepted,
+    as_number,
+    roundings,
+    split_numbers,
+    within,
+)
 from tutor.exercises.plain import Plain, failure_in, is_blank, plain
 
 Status = Literal["right", "wrong", "blank", "unreadable", "written"]
@@ -63,12 +72,27 @@ class Answer(ABC):
         """What `read` returned, for a reader."""
         return str(given)
 
+    @cached_property
     def right_answers(self) -> list[Any]:
         return [self.read(plain(key)) for key in (self.key, *self.also)]
 
+    @cached_property
+    def wrong_answers(self) -> dict[Mistake, Any]:
+        """What each usual mistake gives, where it gives anything."""
+        slips = {m: plain(each() if callable(each) else each) for m, each in self.mistakes.items()}
+        return {mistake: self.read(slip) for mistake, slip in slips.items() if slip != "nan"}
+
+    def catches(self, mistake: Mistake) -> bool:
+        """Whether a mistake loses this part's point. A slow one is taken on trust."""
+        slip = self.mistakes[mistake]
+        return callable(slip) or not self._is_right(plain(slip))
+
+    def _is_right(self, value: Plain) -> bool:
+        return value != "nan" and any(self.same(self.read(value), k) for k in self.right_answers)
+
     def write(self) -> str:
         """The key, for a reader."""
-        return " or ".join(map(self.words, self.right_answers()))
+        return " or ".join(map(self.words, self.right_answers))
 
     def judge(self, value: Plain) -> Finding:
         """Compare an answer with the key, and then with the usual mistakes."""
@@ -80,18 +104,31 @@ class Answer(ABC):
             given = self.read(value)
         except Unreadable as problem:
             return Finding("unreadable", str(problem), "answer in another form")
-        keys, read_as = self.right_answers(), self.words(given)
-        if any(self.same(given, key) for key in keys):
+        read_as = self.words(given)
+        if self._is_right(value):
             return Finding("right", read_as=read_as)
-        for (name, advice), result in self.mistakes.items():
-            slip = plain(result() if callable(result) else result)
-            if slip != "nan" and self.same(given, self.read(slip)):
+        for (name, advice), slip in self.wrong_answers.items():
+            if self.same(given, slip):
                 return Finding("wrong", f"Likely mistake: {name}. {advice}", name, read_as)
-        return Finding("wrong", self.nudge(given, keys[0]), read_as=read_as)
+        return Finding("wrong", self.nudge(given, self.right_answers[0]), read_as=read_as)
 
 
-class Number(Answer):
+@dataclass(frozen=True)
+class _Numeric(Answer):
+    by_hand: bool = field(default=False, kw_only=True)
+
+    def intervals(self, result: float) -> list[Interval]:
+        """The closed intervals that count as this number of the key, or of a mistake's result."""
+        return accepted(result, self.by_hand)
+
+    def _matches(self, given: float, result: float) -> bool:
+        return within(given, self.intervals(result))
+
+
+class Number(_Numeric):
     """One number. Sensible rounding, a decimal comma and a fraction are accepted.
+
+    `by_hand=True` allows about 1% more, for work that rounds on the way, as in 1.33 for 4/3.
 
     >>> Number(7 / 3).judge("2,33").status
     'right'
@@ -101,18 +138,18 @@ class Number(Answer):
         return as_number(value)
 
     def same(self, given: float, key: float) -> bool:
-        return close(given, key)
+        return self._matches(given, key)
 
     def nudge(self, given: float, key: float) -> str:
-        if any(is_rounding(given, key, decimals) for decimals in (0, 1)) and given:
+        if given and given in roundings(key, 0) + roundings(key, 1):
             return "Near, but too rough. Give two decimals."
-        return "Check the sign." if close(-given, key) else ""
+        return "Check the sign." if self.same(-given, key) else ""
 
     def words(self, given: float) -> str:
         return number(given)
 
 
-class Numbers(Answer):
+class Numbers(_Numeric):
     """Several numbers in a stated order.
 
     >>> Numbers([1, 2.5]).judge("1; 2,5").status
@@ -133,36 +170,16 @@ class Numbers(Answer):
         return list(map(as_number, items))
 
     def same(self, given: list[float], key: list[float]) -> bool:
-        return all(map(close, given, key))
+        return all(map(self._matches, given, key))
 
     def nudge(self, given: list[float], key: list[float]) -> str:
         if self.same(sorted(given), sorted(key)):
             return "The numbers are right, but not in the order asked for."
-        return f"Number {list(map(close, given, key)).index(False) + 1} is the first that is off."
+        place = list(map(self._matches, given, key)).index(False)
+        return f"Number {place + 1} is the first that is off."
 
     def words(self, given: list[float]) -> str:
         return "; ".join(map(number, given))
-
-
-def _bare(name: object) -> str:
-    letters = unicodedata.normalize("NFKD", str(name).casefold())
-    return "".join(filter(str.isalnum, letters))
-
-
-def _named(value: Plain, names: Sequence[str]) -> list[str]:
-    """The names meant by "AB", "a and b", ["A", "B"], "Bilje" or "Kocevje"."""
-    if isinstance(value, dict | list):
-        return [name for item in value for name in _named(item, names)]
-    found, known = [], {_bare(name): name for name in names}
-    for word in filter(None, map(_bare, re.split(r"[,;+&]|\band\b", str(value)))):
-        longer = [name for bare, name in known.items() if len(word) > 3 and bare.startswith(word)]
-        if word in known or len(longer) == 1:
-            found.append(known.get(word) or longer[0])
-        elif set(word) <= set(known):
-            found += map(known.__getitem__, word)
-        else:
-            raise Unreadable(f'Use the names in the question, in quotes, such as "{names[0]}".')
-    return found
 
 
 @dataclass(frozen=True)
@@ -177,7 +194,10 @@ class Names(Answer):
     example = "one or more names, in quotes"
 
     def read(self, value: Plain) -> frozenset[str]:
-        return frozenset(_named(value, list(map(str, self.among))))
+        among = list(map(str, self.among))
+        if found := names_in(value, among):
+            return frozenset(found)
+        raise unknown_name(among)
 
     def nudge(self, given: frozenset[str], key: frozenset[str]) -> str:
         return "" if len(given) == len(key) else f"Check how many belong: you name {len(given)}."
@@ -207,14 +227,10 @@ class Clusters(Answer):
             value = [value[u] for u in units] if set(value) == set(units) else [*value.values()]
         if isinstance(value, list):
             if len(value) == len(units) and not any(isinstance(v, list | None) for v in value):
-                labels = list(map(str, value))
-                groups = [
-                    [u for u, own in zip(units, labels, strict=True) if own == label]
-                    for label in labels
-                ]
-                return frozenset(map(frozenset, groups))
+                groups_by_label = pd.Series(units).groupby(pd.Series(map(str, value)))
+                return frozenset(frozenset(members) for _, members in groups_by_label)
             if not any(isinstance(item, int | float | None) for item in value):
-                groups = [group for item in value if (group := _named(item, units))]
+                groups = [group for item in value if (group := names_in(item, units))]
                 if sorted(unit for group in groups for unit in group) == sorted(units):
                     return frozenset(map(frozenset, groups))
         raise Unreadable(
@@ -223,11 +239,9 @@ class Clusters(Answer):
         )
 
     def nudge(self, given: frozenset[object], key: frozenset[object]) -> str:
-        return (
-            ""
-            if len(given) == len(key)
-            else f"Check the number of clusters: you have {len(given)}."
-        )
+        if len(given) == len(key):
+            return ""
+        return f"Check the number of clusters: you have {len(given)}."
 
     def words(self, given: frozenset[frozenset[str]]) -> str:
         return " ".join(f"{{{', '.join(group)}}}" for group in sorted(map(sorted, given)))
@@ -248,10 +262,12 @@ class Choice(Answer):
         return {chr(ord("a") + place): option for place, option in enumerate(self.options)}
 
     def read(self, value: Plain) -> str:
-        known = self.lettered() | {_bare(option): option for option in self.options}
-        if _bare(value) not in known:
+        known = self.lettered() | {bare(option): option for option in self.options}
+        words = set(words_in(value))
+        named = [option for option in self.options if words >= set(words_in(option))]
+        if bare(value) not in known and len(named) != 1:
             raise Unreadable('Give one of the options, in quotes, such as "a".')
-        return known[_bare(value)]
+        return known.get(bare(value)) or named[0]
 
 
 class Written(Answer):
@@ -266,7 +282,7 @@ class Written(Answer):
 
     def judge(self, value: Plain) -> Finding:
         if is_blank(value):
-            return Finding("blank", "Not answered yet.")
+            return super().judge(value)
         if not isinstance(value, str):
             return Finding("unreadable", "Write your sentences between the triple quotes.")
         return Finding("written", "No program can mark this: read it against the rubric.")
@@ -276,8 +292,8 @@ def numbers(
     keys: Mapping[str, float], mistakes: Mapping[Mistake, Iterable[float]]
 ) -> dict[str, Answer]:
     """Named numbers, with what each mistake gives for all of them in the same order."""
-    slips = pd.DataFrame([list(results) for results in mistakes.values()], columns=list(keys))
+    slips = {mistake: dict(zip(keys, each, strict=True)) for mistake, each in mistakes.items()}
     return {
-        name: Number(key, dict(zip(mistakes, slips[name], strict=True)))
+        name: Number(key, {mistake: results[name] for mistake, results in slips.items()})
         for name, key in keys.items()
     }

@@ -8,14 +8,16 @@ from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.printout import Arithmetic
 from tutor.exercises.blocks import Panel
-from tutor.exercises.draw import Draw
-from tutor.exercises.question import Builder, Question
+from tutor.exercises.draw import Draw, as_edition
+from tutor.exercises.question import Builder, Question, build
 from tutor.exercises.student_id import as_id, canonical
 
 
 @dataclass(frozen=True)
 class Assignment:
     """A short `name`, a `title`, and one function for each question that turns a `Draw` into it.
+
+    `edition` is the one to hand out. Edition 2 draws again whenever a usual mistake would pass.
 
     >>> from tutor.exercises.questions import ward
     >>> Assignment("quiz", "A quiz", [ward.by_hand]).question(1, "71230045").title
@@ -26,6 +28,7 @@ class Assignment:
     title: str
     builders: Sequence[Builder]
     introduction: str = ""
+    edition: int = 1
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[\w-]+", self.name):
@@ -42,19 +45,21 @@ class Assignment:
     def numbers(self) -> range:
         return range(1, len(self.builders) + 1)
 
-    def question(self, number: int, student: object) -> Question:
-        """One question with this student's numbers."""
+    def question(self, number: int, student: object, edition: int | None = None) -> Question:
+        """One question with this student's numbers, by default in the assignment's own edition."""
         number = checks.as_count(number, "The question number", most=len(self.builders))
-        return self.builders[number - 1](Draw(self.name, canonical(as_id(student)), number))
+        edition = as_edition(self.edition if edition is None else edition)
+        draw = Draw(self.name, canonical(as_id(student)), number, edition=edition)
+        return build(self.builders[number - 1], draw)
 
-    def questions(self, student: object = "") -> dict[int, Question]:
+    def questions(self, student: object = "", edition: int | None = None) -> dict[int, Question]:
         """All the questions by number. Titles, points and rubrics are the same for every ID."""
-        return {number: self.question(number, student) for number in self.numbers}
+        return {number: self.question(number, student, edition) for number in self.numbers}
 
-    def key(self, student: object, *, working: bool = False) -> str:
+    def key(self, student: object, *, working: bool = False, edition: int | None = None) -> str:
         """A student's questions and their answers as text, with the `working` if asked for."""
         panels = []
-        for number, question in self.questions(student).items():
+        for number, question in self.questions(student, edition).items():
             answer = [Arithmetic([f"→ {line}" for line in question.key()])]
             blocks = [*question.statement(), *(question.solution() if working else answer)]
             panels.append(Panel(f"Question {number}. {question.title}", blocks))

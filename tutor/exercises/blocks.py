@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Content = str | pd.DataFrame | Block | Printable
+Text = str | Arithmetic | Sequence[Content]
 
 BLUE, GREEN, ORANGE, GREY = "0,114,178", "0,158,115", "213,94,0", "128,128,128"
 
@@ -72,10 +73,10 @@ class Fold(Sentence):
         )
 
 
-def blocks_of(contents: Iterable[Content]) -> list[Block]:
-    """Turn text, tables and printable results into blocks."""
+def blocks_of(contents: Text) -> list[Block]:
+    """Turn text, tables and printable results into blocks. A lone sentence needs no list."""
     blocks: list[Block] = []
-    for content in contents:
+    for content in [contents] if isinstance(contents, str | Arithmetic) else contents:
         if isinstance(content, Printable):
             blocks += content.blocks()
         elif isinstance(content, pd.DataFrame):

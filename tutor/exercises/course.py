@@ -1,8 +1,10 @@
 """Which questions each lesson, each kind of practice and each week of homework asks."""
 
+from dataclasses import replace
 from functools import partial
 
 from tutor.exercises.assignment import Assignment
+from tutor.exercises.draw import EDITION
 from tutor.exercises.question import Builder
 from tutor.exercises.questions import (
     basics,
@@ -19,7 +21,6 @@ from tutor.exercises.questions import (
     ward,
 )
 
-_single_update = partial(linkage.update, linkage="single")
 _complete_update = partial(linkage.update, linkage="complete")
 
 LESSONS: dict[int, list[Builder]] = {
@@ -34,7 +35,7 @@ LESSONS: dict[int, list[Builder]] = {
     ],
     2: [
         linkage.first_merge,
-        _single_update,
+        partial(linkage.update, linkage="single"),
         _complete_update,
         linkage.update_bug,
         linkage.read_dendrogram,
@@ -178,4 +179,4 @@ _WEEKS = [
         "It follows lessons 10 to 12.",
     ),
 ]
-HOMEWORK = {week.name: week for week in _WEEKS}
+HOMEWORK = {week.name: replace(week, edition=EDITION) for week in _WEEKS}

@@ -7,11 +7,22 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.types import Ints
 
 T = TypeVar("T")
 _MOST_TRIES = 2000
+# Saved answers belong to the numbers that were drawn, so a question may draw otherwise only in a
+# new edition, and keeps its draws for the old ones.
+EDITION = 2
+
+
+def as_edition(value: object) -> int:
+    edition = checks.as_count(value, "The edition")
+    if edition > EDITION:
+        raise InputError(f"Edition {edition} belongs to a later release; update this course.")
+    return edition
 
 
 class Draw:
@@ -21,7 +32,8 @@ class Draw:
     [1, 6, 6, 8]
     """
 
-    def __init__(self, *seed: object) -> None:
+    def __init__(self, *seed: object, edition: int = EDITION) -> None:
+        self.edition = edition
         self._seed, self._count = "\n".join(map(str, seed)), 0
 
     def integer(self, low: int, high: int) -> int:

@@ -1,10 +1,14 @@
-"""Read a number as a student writes it, and decide whether it is the key, sensibly rounded."""
+"""Read a number as a student writes it, and list the intervals in which it counts as the key."""
 
 import math
 import re
+from collections.abc import Iterable
 
 from tutor.exercises.plain import Plain
 
+Interval = tuple[float, float]
+
+_NOISE = 1e-9
 _NUMERAL = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
 
 
@@ -32,20 +36,38 @@ def split_numbers(text: str) -> list[str]:
     return re.split(r"\s*;\s*|,?\s+" if re.search(r"[;\s]", inner) else ",", inner)
 
 
-def is_rounding(given: float, key: float, decimals: int) -> bool:
-    """A half may be rounded either way."""
-    return round(given, decimals) == given and abs(given - key) <= 0.5000001 * 10**-decimals
+def within(value: float, intervals: Iterable[Interval]) -> bool:
+    return any(low <= value <= high for low, high in intervals)
 
 
-def close(given: float, key: float) -> bool:
-    """Whether `given` is `key` to two decimals (one from 1 up, none from 100), or better.
+def roundings(key: float, decimals: int) -> list[float]:
+    """Two of them if the key ends in a half, which may be rounded either way."""
+    nudge = 1e-7 * 10.0**-decimals
+    return sorted({round(key - nudge, decimals), round(key + nudge, decimals)})
 
-    A little more is allowed where hand work must round on the way.
-    """
+
+def _margin(key: float, by_hand: bool) -> float:
     size = abs(key)
-    fewest = 0 if size >= 100 else 1 if size >= 1 else 2
-    if any(is_rounding(given, key, decimals) for decimals in range(fewest, 10)):
-        return True
-    if abs(key - round(key, 2)) < 1e-9:
-        return abs(given - key) <= (1e-9 if given.is_integer() else max(0.002 * size, 0.002))
-    return abs(given - key) <= max(0.005 * min(size, 20), min(0.01, 0.05 * size))
+    if by_hand:
+        return max(0.005 + 0.012 * size, _margin(key, by_hand=False))
+    if abs(key - round(key, 2)) > _NOISE:
+        return max(0.005 * min(size, 20), min(0.01, 0.05 * size))
+    margin = max(0.002 * size, 0.002)
+    # A count that is one off is wrong, however large it is.
+    return min(margin, 0.999) if abs(key - round(key)) < _NOISE else margin
+
+
+def accepted(key: float, by_hand: bool = False) -> list[Interval]:
+    """The closed intervals that count as `key`: a margin, and the roundings that lie outside it.
+
+    Two decimals are enough, or one from 1 up, or none from 100 up.
+
+    >>> [(round(low, 3), round(high, 3)) for low, high in accepted(7 / 3)]
+    [(2.322, 2.345), (2.3, 2.3)]
+    """
+    margin = _margin(key, by_hand) + _NOISE
+    intervals = [(key - margin, key + margin)]
+    for decimals in range(0 if abs(key) >= 100 else 1 if abs(key) >= 1 else 2, 10):
+        outside = [value for value in roundings(key, decimals) if not within(value, intervals)]
+        intervals += [(value, value) for value in outside]
+    return intervals

@@ -1,7 +1,7 @@
 """Whatever a student hands to a check, as plain JSON data: the form that is judged and recorded."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
@@ -48,19 +48,6 @@ def plain(value: object) -> Plain:
         return _converted(value, 0)
     except Exception as error:
         return {FAILURE: str(error)[:300]}
-
-
-def output_of(function: Callable[..., object], arguments: Sequence[object]) -> Plain:
-    """What a student's function returns. Lists reach it as fresh arrays of decimal numbers."""
-    try:
-        result = function(*(np.array(a, float) if isinstance(a, list) else a for a in arguments))
-    except (Exception, SystemExit) as error:
-        return {FAILURE: f"Your function stopped with {type(error).__name__}: {error}"[:300]}
-    if result is None:
-        return {
-            FAILURE: "Your function gives nothing back. Its last line should start with return."
-        }
-    return plain(result)
 
 
 def is_blank(value: Plain) -> bool:

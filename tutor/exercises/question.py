@@ -1,19 +1,26 @@
 """A question with its key, its hints and its worked solution."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from tutor._common.printout import Arithmetic, Block, Sentence
-from tutor.exercises.answers import Answer, Choice, Finding, Mistake, Written
-from tutor.exercises.blocks import Code, Content, Fold, blocks_of
+from tutor.exercises.answers import Answer, Choice, Finding, Number, Written
+from tutor.exercises.blocks import Code, Content, Fold, Text, blocks_of
 from tutor.exercises.draw import Draw
-from tutor.exercises.plain import FAILURE, Plain, failure_in, is_blank, output_of, plain
+from tutor.exercises.plain import FAILURE, Plain, failure_in, is_blank, plain
 from tutor.exercises.verdict import FUNCTION_POINTS, Verdict
+
+_NO_RETURN = "Your function gives nothing back. Its last line should start with return."
 
 
 class Function(NamedTuple):
     """A function to write or repair: the source to start from, and the arguments to try it on.
+
+    Lists reach it as arrays of decimal numbers. Those at the places in `codes`, such as labels or
+    0 and 1, reach it as arrays of whole numbers.
 
     >>> Function("def double(x):\\n    return ...", [[2], [5]]).named_calls()
     {'double(2)': [2], 'double(5)': [5]}
@@ -21,6 +28,7 @@ class Function(NamedTuple):
 
     source: str
     calls: Sequence[Sequence[object]]
+    codes: Collection[int] = ()
 
     @property
     def name(self) -> str:
@@ -28,6 +36,18 @@ class Function(NamedTuple):
 
     def named_calls(self) -> dict[str, Sequence[object]]:
         return {f"{self.name}({', '.join(map(repr, call))})": call for call in self.calls}
+
+    def output(self, function: Callable[..., object], call: Sequence[object]) -> Plain:
+        """What a student's function returns for one call."""
+        arguments = [
+            np.array(a, int if place in self.codes else float) if isinstance(a, list) else a
+            for place, a in enumerate(call)
+        ]
+        try:
+            result = function(*arguments)
+        except (Exception, SystemExit) as error:
+            return {FAILURE: f"Your function stopped with {type(error).__name__}: {error}"[:300]}
+        return {FAILURE: _NO_RETURN} if result is None else plain(result)
 
     def is_untouched(self, function: object) -> bool:
         """Whether it is still the starter. A verdict on that would give a planted bug away."""
@@ -50,10 +70,10 @@ class Question:
     """
 
     title: str
-    text: Sequence[Content]
+    text: Text
     answer: Answer | Mapping[str, Answer]
     hints: Sequence[str] = ()
-    working: Sequence[Content] = ()
+    working: Text = ()
     function: Function | None = None
 
     @property
@@ -70,9 +90,15 @@ class Question:
         """What it is worth as homework: a point for each part, or for each criterion."""
         return FUNCTION_POINTS if self.function else len(self.rubric or self.parts)
 
+    def is_fair(self) -> bool:
+        """Whether every usual mistake loses a point with these numbers."""
+        parts = self.parts.values()
+        mistakes = {mistake for part in parts for mistake in part.mistakes}
+        return all(any(p.catches(m) for p in parts if m in p.mistakes) for m in mistakes)
+
     def statement(self) -> list[Block]:
         """The question, with its options or its rubric."""
-        contents = list(self.text)
+        contents: list[Content] = [*blocks_of(self.text)]
         if isinstance(self.answer, Choice):
             contents += [f"({letter}) {words}" for letter, words in self.answer.lettered().items()]
         if self.rubric:
@@ -118,7 +144,8 @@ class Question:
             return None
         if not callable(answer):
             return {FAILURE: f"Give the function itself, {self.function.name}, without brackets."}
-        return {name: output_of(answer, call) for name, call in self.function.named_calls().items()}
+        calls = self.function.named_calls()
+        return {name: self.function.output(answer, call) for name, call in calls.items()}
 
     def judge(self, value: Plain) -> Verdict:
         """The verdict on a captured answer."""
@@ -133,21 +160,27 @@ class Question:
             problem = failure_in(value) or f"Give one answer for each of: {', '.join(names)}."
             finding = Finding("unreadable", problem, "answer in another form")
             return Verdict({"": finding}, {"": value})
-        findings = {name: part.judge(given[name]) for name, part in self.parts.items()}
+        findings = {name: self._finding(part, given[name]) for name, part in self.parts.items()}
         return Verdict(findings, given, of_function=self.function is not None)
+
+    def _finding(self, part: Answer, value: Plain) -> Finding:
+        # A typed 2,5 arrives as two numbers too, but a function's result has no decimal comma.
+        if self.function and isinstance(part, Number) and isinstance(value, list) and value[1:]:
+            advice = f"Your function gives {len(value)} numbers, not one. Did you add them up?"
+            return Finding("unreadable", advice, "answer in another form")
+        return part.judge(value)
 
 
 Builder = Callable[[Draw], Question]
 
 
+def build(builder: Builder, draw: Draw) -> Question:
+    """A question. From edition 2 on, numbers on which a usual mistake passes are drawn again."""
+    return draw.until(lambda: builder(draw), lambda made: draw.edition == 1 or made.is_fair())
+
+
 def _remark(answer: Answer) -> str:
     return f"  # {answer.example}" if answer.example else ""
-
-
-def choice(draw: Draw, right: str, wrong: Mapping[str, Mistake]) -> Choice:
-    """The right option shuffled among wrong ones, each with the mistake that it stands for."""
-    options = draw.sample([right, *wrong], len(wrong) + 1)
-    return Choice(right, {mistake: option for option, mistake in wrong.items()}, options=options)
 
 
 def code(source: str) -> Code:
@@ -156,7 +189,7 @@ def code(source: str) -> Code:
 
 def function_question(
     title: str,
-    text: Sequence[Content],
+    text: Text,
     function: Function,
     expected: Callable[..., Answer],
     hints: Sequence[str] = (),

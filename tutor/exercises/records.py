@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tutor._common.errors import InputError
+from tutor.exercises.draw import EDITION, as_edition
 from tutor.exercises.plain import Plain, is_blank, plain
 from tutor.exercises.student_id import as_id
 
 MIME_TYPE = "application/vnd.cluster-tutor.answers+json"
-FORMAT = 1
 # The record that the first cell leaves has this in place of a question's number.
 OPENING = 0
 
@@ -25,12 +25,15 @@ class Record:
     question: int
     answer: Plain = None
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
+    edition: int = 1
 
 
 def attachment(records: Iterable[Record]) -> dict[str, object]:
     """Records as an entry of a cell's output."""
     saved = [vars(record) | {"time": record.time.isoformat()} for record in records]
-    return {MIME_TYPE: {"format": FORMAT, "records": saved}}
+    # The format rises with the edition, so a release that would draw other numbers refuses it.
+    newest = max((each["edition"] for each in saved), default=1)
+    return {MIME_TYPE: {"format": newest, "records": saved}}
 
 
 def latest(records: Iterable[Record]) -> dict[int, Record]:
@@ -42,7 +45,8 @@ def latest(records: Iterable[Record]) -> dict[int, Record]:
 def _restored(saved: Any) -> Record:
     time = datetime.fromisoformat(saved["time"]).astimezone(UTC)
     name, student = str(saved["assignment"])[:80], as_id(saved["student"])
-    return Record(name, student, int(saved["question"]), plain(saved["answer"]), time)
+    edition = as_edition(saved.get("edition", 1))
+    return Record(name, student, int(saved["question"]), plain(saved["answer"]), time, edition)
 
 
 def _outputs(content: bytes) -> list[Any]:
@@ -59,7 +63,7 @@ def read_records(content: bytes) -> tuple[list[Record], list[str]]:
     records, problems = [], set()
     for output in _outputs(content):
         try:
-            if output["format"] > FORMAT:
+            if output["format"] > EDITION:
                 problems.add("Holds answers saved by a later release; update this course.")
             else:
                 records += [_restored(saved) for saved in output["records"]]

@@ -7,7 +7,7 @@ from tutor._common import checks
 from tutor.exercises.blocks import Content, Panel
 from tutor.exercises.course import LESSONS, PRACTICE
 from tutor.exercises.draw import Draw
-from tutor.exercises.question import Builder, Question, code
+from tutor.exercises.question import Builder, Question, build, code
 
 
 class Exercise:
@@ -71,7 +71,7 @@ class Lesson:
     def __getitem__(self, number: int) -> Exercise:
         number = checks.as_count(number, "The exercise number", most=len(self))
         if number not in self._built:
-            question = self._builders[number - 1](Draw(self._name, number))
+            question = build(self._builders[number - 1], Draw(self._name, number))
             self._built[number] = Exercise(f"Exercise {number}", question)
         return self._built[number]
 
@@ -110,7 +110,7 @@ def lesson(number: int) -> Lesson:
 
 def practice_question(kind: str, seed: object) -> Question:
     name = checks.as_choice(kind, PRACTICE, "kind of problem")
-    return PRACTICE[name](Draw("practice", name, seed))
+    return build(PRACTICE[name], Draw("practice", name, seed))
 
 
 def practice(kind: str, seed: int | None = None) -> Exercise:

@@ -7,6 +7,7 @@ from tutor._common.notation import counted
 from tutor._common.printout import Arithmetic, Sentence
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.blocks import BLUE, GREY, ORANGE, Content, Panel
+from tutor.exercises.draw import as_edition
 from tutor.exercises.lookup import find_assignment
 from tutor.exercises.plain import Plain
 from tutor.exercises.records import OPENING, Record, attachment, latest
@@ -36,20 +37,22 @@ class Worksheet:
       level = 2.5
     """
 
-    def __init__(self, assignment: Assignment, student: str) -> None:
-        self._assignment, self._student = assignment, student
+    def __init__(self, assignment: Assignment, student: str, edition: int = 1) -> None:
+        self._assignment, self._student, self._edition = assignment, student, edition
         self._records = _RECORDS[assignment.name, canonical(student)]
 
     def __repr__(self) -> str:
         return f"<{self._assignment.name} for student '{self._student}'>"
 
     def _record(self, number: int, answer: Plain = None) -> Record:
-        self._records.append(Record(self._assignment.name, self._student, number, answer))
-        return self._records[-1]
+        record = Record(self._assignment.name, self._student, number, answer, edition=self._edition)
+        self._records.append(record)
+        return record
 
     def _verdict(self, number: int) -> Verdict:
-        question, record = self._assignment.question(number, self._student), latest(self._records)
-        return question.judge(record[number].answer if number in record else None)
+        record = latest(self._records).get(number)
+        answer, edition = (record.answer, record.edition) if record else (None, self._edition)
+        return self._assignment.question(number, self._student, edition).judge(answer)
 
     def greet(self) -> None:
         """Display whose homework this is."""
@@ -62,7 +65,7 @@ class Worksheet:
 
     def ask(self, number: int) -> None:
         """Display a question with this student's numbers."""
-        question = self._assignment.question(number, self._student)
+        question = self._assignment.question(number, self._student, self._edition)
         title = f"{question.title} ({counted(question.points, 'point')})"
         if self._student:
             Panel(title, question.statement()).show()
@@ -71,14 +74,13 @@ class Worksheet:
 
     def check(self, number: int, answer: object) -> None:
         """Record an answer in the cell's output, and display how it was read."""
-        question = self._assignment.question(number, self._student)
+        question = self._assignment.question(number, self._student, self._edition)
         if not self._student:
             Panel(f"Question {number}: Not recorded", [_NO_ID], GREY).show()
             return
         given = question.capture(answer)
         self._record(number, given)
-        counting = latest(self._records)[number]
-        verdict = question.judge(counting.answer)
+        counting, verdict = latest(self._records)[number], self._verdict(number)
         contents: list[Content] = [] if verdict.is_blank else [Arithmetic(verdict.read_back())]
         if question.judge(given).is_blank and not verdict.is_blank:
             contents.insert(0, "This cell is blank, so your earlier answer still counts:")
@@ -108,17 +110,18 @@ class Worksheet:
         Panel(title, contents, ORANGE if unfinished else BLUE, saved).show()
 
 
-def homework(assignment: int | str | Assignment, student_id: object) -> Worksheet:
+def homework(assignment: int | str | Assignment, student_id: object, edition: int = 1) -> Worksheet:
     """Open homework with the numbers that belong to a student ID.
 
     `assignment` is a week from 1 to 6, or the .py file of a lecturer's own assignment. Spaces,
-    capitals and leading zeros in the ID make no difference.
+    capitals and leading zeros in the ID make no difference. The notebook names its `edition`, so
+    that a newer release cannot change the numbers under answers that are already typed in.
 
     >>> hw = homework("week1", "7123 0045")
     Homework for student 71230045
     ...
     """
-    worksheet = Worksheet(find_assignment(assignment), as_id(student_id))
+    worksheet = Worksheet(find_assignment(assignment), as_id(student_id), as_edition(edition))
     worksheet.greet()
     return worksheet
 

@@ -70,7 +70,7 @@ def four_updates(sheet, r):
             return r(r(first * from_first) + r(second * from_second) - r(minus * between))
 
         to_c, to_d = (updated(1, d["A", unit], d["B", unit], d["A", "B"]) for unit in "CD")
-        assert d["A", "B"] < to_c < min(to_d, d["C", "D"])
+        assert to_c < min(to_d, d["C", "D"])
         return updated(2, to_d, d["C", "D"], to_c)
 
     return (

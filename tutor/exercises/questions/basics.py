@@ -7,7 +7,6 @@ from tutor.exercises.question import Question, code
 from tutor.exercises.questions.common import MEDIAN_FOR_MEAN, SUM_FOR_MEAN
 
 MEANINGS = {
-    "temp_pmax": "mean maximum temperature",
     "temp_pmin": "mean minimum temperature",
     "padavine": "yearly precipitation",
     "dni_sneg": "number of days with snow cover",
@@ -46,10 +45,8 @@ def shape(_: Draw) -> Question:
     counted = Mistake("names counted", "The headings and the station names are labels, not data.")
     return Question(
         "Units and variables",
-        [
-            f"Load the stations with `{_LOAD}`. How many units does the table hold, and how many "
-            "variables? Replace each `...` with a number, and keep the commas."
-        ],
+        f"Load the stations with `{_LOAD}`. How many units does the table hold, and how many "
+        "variables? Replace each `...` with a number, and keep the commas.",
         numbers({"units": n, "variables": m}, {swapped: (m, n), counted: (n + 1, m + 1)}),
         ["Run `table.shape` in a cell of its own.", "It gives the rows first, then the columns."],
         [code(f"{_LOAD}\ntable.shape"), f"There are {n} rows, one for each station."],
@@ -63,7 +60,7 @@ def one_value(draw: Draw) -> Question:
     row = table.loc[[station]]
     return Question(
         "Pick out one value",
-        [f"On how many days a year does {station} have snow cover? Let Python look it up."],
+        f"On how many days a year does {station} have snow cover? Let Python look it up.",
         Number(row["dni_sneg"].item(), {other: row["padavine"].item()}),
         [
             "The column is called `dni_sneg`. `table.loc[row, column]` picks out one value.",
@@ -79,10 +76,8 @@ def column_summary(draw: Draw) -> Question:
     lowest = Mistake("lowest in place of highest", "That station is at the other end.")
     return Question(
         "Summarise a column",
-        [
-            f"The column `{name}` holds the {MEANINGS[name]}. What is its mean over all stations, "
-            "and which station has the highest value?"
-        ],
+        f"The column `{name}` holds the {MEANINGS[name]}. What is its mean over all stations, "
+        "and which station has the highest value?",
         {
             "mean": Number(
                 column.mean(), {SUM_FOR_MEAN: column.sum(), MEDIAN_FOR_MEAN: column.median()}

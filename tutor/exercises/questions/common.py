@@ -1,4 +1,4 @@
-"""Mistakes and small computations that several topics share."""
+"""Mistakes, kinds of question and small computations that several topics share."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -8,10 +8,12 @@ import pandas as pd
 from scipy.cluster import hierarchy
 
 from tutor._common.notation import number
-from tutor._common.printout import Grid
+from tutor._common.printout import Arithmetic, Grid
 from tutor.cluster.results.tree import Tree, agglomerate
-from tutor.exercises.answers import Mistake
-from tutor.exercises.blocks import Picture
+from tutor.exercises.answers import Answer, Choice, Mistake, Names, Written
+from tutor.exercises.blocks import Picture, Text
+from tutor.exercises.draw import Draw
+from tutor.exercises.question import Question
 from tutor.metrics.distances import Distances, distances, triangle
 
 if TYPE_CHECKING:
@@ -37,6 +39,23 @@ SUM_FOR_MEAN = Mistake("sum in place of mean", "Divide by the number of values."
 MEDIAN_FOR_MEAN = Mistake("median in place of mean", "That is the middle value, not the average.")
 
 
+def choice_question(
+    draw: Draw, title: str, text: Text, right: str, wrong: dict[str, Mistake], hint: str, why: Text
+) -> Question:
+    """The right option shuffled among wrong ones, each with the mistake that it stands for."""
+    options = draw.sample([right, *wrong], len(wrong) + 1)
+    slips = {mistake: option for option, mistake in wrong.items()}
+    return Question(title, text, Choice(right, slips, options=options), [hint], why)
+
+
+def written_question(title: str, text: Text, rubric: list[str], model_answer: str) -> Question:
+    return Question(title, text, Written(rubric), working=model_answer)
+
+
+def arithmetic(*lines: str) -> Arithmetic:
+    return Arithmetic(lines)
+
+
 def squared(table: pd.DataFrame) -> Distances:
     return distances(table, "sqeuclidean")
 
@@ -50,17 +69,25 @@ def all_differ(values: Iterable[float]) -> bool:
     return bool((np.diff(np.sort(list(values))) > 1e-6).all())
 
 
-def has_no_tie(tree: Tree) -> bool:
-    return not any(step.rivals for step in tree.steps[:-1])
-
-
 def matrix(d: Distances) -> Grid:
     return triangle(list(map(str, d.units)), d.matrix)
 
 
-def wide(table: pd.DataFrame) -> pd.DataFrame:
-    """A small table with its units across the page."""
-    return table.T
+def on_a_line(values: Iterable[float], names: Iterable[str] = "ABCDEFGH") -> pd.DataFrame:
+    """Units with one variable, in the order of their names."""
+    return pd.DataFrame({"X": dict(zip(names, values, strict=False))}).sort_index()
+
+
+def nearest_both_ways(raw: pd.Series, scaled: pd.Series, among: pd.Index) -> dict[str, Answer]:
+    """The nearest unit by raw and by standardised squared distances."""
+    first, second = raw.idxmin(), scaled.idxmin()
+    early = Mistake("standardised too early", "This part asks about the raw values.")
+    # With z rounded to two decimals, any of these can come out nearest.
+    rivals = scaled.index[np.sqrt(scaled) < np.sqrt(scaled.min()) + 0.03].drop(second)
+    return {
+        "raw": Names(first, {early: second}, among=among),
+        "standardised": Names(second, {NOT_STANDARDISED: first}, also=list(rivals), among=among),
+    }
 
 
 def groups(labels: pd.Series) -> str:

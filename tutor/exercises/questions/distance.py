@@ -1,23 +1,26 @@
 """The steps of an analysis, metric distances and standardising."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from tutor._common.notation import joined, number, square_of_difference
-from tutor._common.printout import Arithmetic
-from tutor.exercises.answers import Answer, Mistake, Names, Number, Numbers, Written, numbers
+from tutor.exercises.answers import Answer, Mistake, Number, Numbers, numbers
 from tutor.exercises.draw import Draw
-from tutor.exercises.question import Function, Question, choice, code, function_question
+from tutor.exercises.question import Function, Question, code, function_question
 from tutor.exercises.questions.common import (
     MANHATTAN,
-    NOT_STANDARDISED,
     POPULATION_SD,
     SQUARED,
     UNSQUARED,
     all_differ,
+    arithmetic,
+    choice_question,
     matrix,
+    nearest_both_ways,
     squared,
-    wide,
+    written_question,
 )
 from tutor.metrics.distances import distances
 from tutor.metrics.normalization import normalize
@@ -42,30 +45,30 @@ def two_rows(draw: Draw, width: int) -> list[list[int]]:
 
 def next_step(draw: Draw) -> Question:
     early = "You need something that has not been made yet."
-    return Question(
+    return choice_question(
+        draw,
         "What comes next?",
-        [
-            "You have chosen 30 farms and three variables: area in hectares, number of cattle and "
-            "yearly income in euros. What is the next step?"
-        ],
-        choice(
-            draw,
-            "Standardise the variables.",
-            {
-                "Compute the distances between the farms.": Mistake(
-                    "distances before scaling", "Euros run to thousands, and would drown the rest."
-                ),
-                "Run a clustering method.": Mistake("method before distances", early),
-                "Describe the clusters.": Mistake("description before clusters", early),
-            },
-        ),
-        ["Could you add a difference in hectares to a difference in euros?"],
-        [
-            "The five steps are: choose units and variables; standardise if needed; choose a "
-            "distance; cluster; interpret. These variables have different units, so the second "
-            "step is needed."
-        ],
+        "You have chosen 30 farms and three variables: area in hectares, number of cattle and "
+        "yearly income in euros. What is the next step?",
+        "Standardise the variables.",
+        {
+            "Compute the distances between the farms.": Mistake(
+                "distances before scaling", "Euros run to thousands, and would drown the rest."
+            ),
+            "Run a clustering method.": Mistake("method before distances", early),
+            "Describe the clusters.": Mistake("description before clusters", early),
+        },
+        "Could you add a difference in hectares to a difference in euros?",
+        "The five steps are: choose units and variables; standardise if needed; choose a "
+        "distance; cluster; interpret. These variables have different units, so the second "
+        "step is needed.",
     )
+
+
+def _squared_distance(a: list[int], b: list[int]) -> Answer:
+    square, net = between([a, b], "sqeuclidean"), sum(a) - sum(b)
+    slips = {UNSQUARED: square**0.5, MANHATTAN: between([a, b], "manhattan"), SQUARE_OF_SUM: net**2}
+    return Number(square, slips)
 
 
 def three_distances(draw: Draw) -> Question:
@@ -83,9 +86,7 @@ def three_distances(draw: Draw) -> Question:
             table,
         ],
         {
-            "squared Euclidean": Number(
-                square, {UNSQUARED: root, MANHATTAN: blocks, SQUARE_OF_SUM: net**2}
-            ),
+            "squared Euclidean": _squared_distance(*rows),
             "Euclidean": Number(root, {SQUARED: square, MANHATTAN: blocks}),
             "Manhattan": Number(blocks, {SIGNS_KEPT: abs(net)}),
         },
@@ -100,10 +101,11 @@ def three_distances(draw: Draw) -> Question:
 
 def fill_matrix(draw: Draw) -> Question:
     table = draw.until(lambda: draw.points(4), lambda t: all_differ(squared(t).condensed()))
-    d, pairs = squared(table), [("A", "C"), ("B", "D"), ("C", "D")]
-    places = tuple(np.array([table.index.get_indexer(pd.Index(pair)) for pair in pairs]).T)
-    grid = matrix(d)
-    gaps = list(zip(*map(np.ndarray.tolist, places), strict=True))
+    d, grid = squared(table), matrix(squared(table))
+    gaps = {(0, 2): ("A", "C"), (1, 3): ("B", "D"), (2, 3): ("C", "D")}
+    keys, blocks = (
+        [each.matrix[gap] for gap in gaps] for each in (d, distances(table, "manhattan"))
+    )
     cells = [
         ["?" if (i, j) in gaps else cell for j, cell in enumerate(row)]
         for i, row in enumerate(grid.cells)
@@ -111,48 +113,32 @@ def fill_matrix(draw: Draw) -> Question:
     return Question(
         "Complete the matrix",
         [
-            wide(table),
+            table.T,
             "Three squared Euclidean distances between these points are missing. Fill them in.",
-            type(grid)(grid.rows, grid.columns, cells, gaps),
+            replace(grid, cells=cells, marked=gaps),
         ],
         numbers(
-            {f"d({a},{b})": value for (a, b), value in zip(pairs, d.matrix[places], strict=True)},
-            {
-                UNSQUARED: np.sqrt(d.matrix[places]),
-                MANHATTAN: distances(table, "manhattan").matrix[places],
-            },
+            {f"d({a},{b})": key for (a, b), key in zip(gaps.values(), keys, strict=True)},
+            {UNSQUARED: np.sqrt(keys), MANHATTAN: blocks},
         ),
         [
             "Square the difference in X, square the difference in Y, and add.",
             f"One of the given entries: {d.explain('A', 'B')!r}",
         ],
-        [d.explain(*pair) for pair in pairs],
+        [d.explain(*pair) for pair in gaps.values()],
     )
 
 
 def distance_function(draw: Draw) -> Question:
-    def expected(a: list[int], b: list[int]) -> Answer:
-        square = between([a, b], "sqeuclidean")
-        return Number(
-            square,
-            {
-                UNSQUARED: square**0.5,
-                MANHATTAN: between([a, b], "manhattan"),
-                SQUARE_OF_SUM: (sum(a) - sum(b)) ** 2,
-            },
-        )
-
     return function_question(
         "Write a distance",
-        [
-            "Complete the function so that it returns the squared Euclidean distance between two "
-            "units. `a` and `b` are NumPy arrays of the same length, with one value for each "
-            "variable."
-        ],
+        "Complete the function so that it returns the squared Euclidean distance between two "
+        "units. `a` and `b` are NumPy arrays of the same length, with one value for each "
+        "variable.",
         Function(
             "def squared_distance(a, b):\n    return ...", [two_rows(draw, m) for m in (2, 3, 4)]
         ),
-        expected,
+        _squared_distance,
         [
             "`a - b` gives all the differences at once, and `** 2` squares each of them.",
             "`.sum()` adds up an array. Put brackets round what is to be added up.",
@@ -173,39 +159,27 @@ def standardise(draw: Draw) -> Question:
     values = _sample(draw, 5)
     x = pd.Series(values, dtype=float)
     mean, sd, z = x.mean(), x.std(), normalize(values).to_numpy()[0, 0]
+    slips = {POPULATION_SD: z * sd / x.std(ddof=0), VARIANCE: z / sd, NOT_CENTRED: values[0] / sd}
     terms = joined(square_of_difference(value, mean) for value in values)
     return Question(
         "Standardise by hand",
-        [
-            f"Five apple trees gave {joined(map(str, values), ', ')} kg of fruit. Find the mean, "
-            "the standard deviation (sd) and the standardised value z of the first tree, to two "
-            "decimals."
-        ],
+        f"Five apple trees gave {joined(map(str, values), ', ')} kg of fruit. Find the mean, "
+        "the standard deviation (sd) and the standardised value z of the first tree, to two "
+        "decimals.",
         {
             "mean": Number(mean),
-            "sd": Number(sd, {POPULATION_SD: x.std(ddof=0), VARIANCE: sd**2}),
-            "z": Number(
-                z,
-                {
-                    POPULATION_SD: z * sd / x.std(ddof=0),
-                    VARIANCE: z / sd,
-                    NOT_CENTRED: values[0] / sd,
-                },
-            ),
+            "sd": Number(sd, {POPULATION_SD: x.std(ddof=0), VARIANCE: sd**2}, by_hand=True),
+            "z": Number(z, slips, by_hand=True),
         },
         [
             "For the sd, add the squared deviations from the mean, divide by n − 1, take the root.",
             "z = (value − mean) / sd. It is negative for a tree below the mean.",
         ],
-        [
-            Arithmetic(
-                [
-                    f"mean = ({joined(map(str, values))})/5 = {number(mean)}",
-                    f"sd = √(({terms})/4) = {number(sd)}",
-                    f"z = ({values[0]} − {number(mean)})/{number(sd)} = {number(z)}",
-                ]
-            )
-        ],
+        arithmetic(
+            f"mean = ({joined(map(str, values))})/5 = {number(mean)}",
+            f"sd = √(({terms})/4) = {number(sd)}",
+            f"z = ({values[0]} − {number(mean)})/{number(sd)} = {number(z)}",
+        ),
     )
 
 
@@ -213,22 +187,18 @@ def standardise_bug(draw: Draw) -> Question:
     def expected(values: list[int]) -> Answer:
         x = np.array(values, float)
         brackets = Mistake("brackets missing", "Only the mean is being divided by the sd.")
-        return Numbers(
-            normalize(values)[0].tolist(),
-            {
-                brackets: x - x.mean() / x.std(ddof=1),
-                POPULATION_SD: (x - x.mean()) / x.std(),
-                NOT_CENTRED: x / x.std(ddof=1),
-            },
-        )
+        slips = {
+            brackets: x - x.mean() / x.std(ddof=1),
+            POPULATION_SD: (x - x.mean()) / x.std(),
+            NOT_CENTRED: x / x.std(ddof=1),
+        }
+        return Numbers(normalize(values)[0].tolist(), slips)
 
     source = "def standardise(x):\n    return {}"
     return function_question(
         "Find the bug",
-        [
-            "This function should standardise the NumPy array `x` as `tutor.normalize` does. It "
-            "runs without complaint, but its numbers are a little off. Repair it."
-        ],
+        "This function should standardise the NumPy array `x` as `tutor.normalize` does. It "
+        "runs without complaint, but its numbers are a little off. Repair it.",
         Function(source.format("(x - x.mean()) / x.std()"), [[_sample(draw, n)] for n in (3, 4)]),
         expected,
         ["Try it on `np.array([2, 4, 6])`. By hand the sd is 2, so z should be −1, 0 and 1."],
@@ -236,8 +206,9 @@ def standardise_bug(draw: Draw) -> Question:
     )
 
 
-def _from_first(table: pd.DataFrame) -> pd.Series:
-    return squared(table).to_frame().iloc[0, 1:]
+def _from_first(table: pd.DataFrame) -> list[pd.Series]:
+    """The squared distances from the first unit: raw, and standardised."""
+    return [squared(each).to_frame().iloc[0, 1:] for each in (table, normalize(table))]
 
 
 def nearest_farm(draw: Draw) -> Question:
@@ -246,12 +217,11 @@ def nearest_farm(draw: Draw) -> Question:
         return pd.DataFrame({"cows": cows, "income": income}, list("ABCDE"))
 
     def changes(table: pd.DataFrame) -> bool:
-        raw, scaled = _from_first(table), _from_first(normalize(table))
+        raw, scaled = _from_first(table)
         return all_differ(raw) and all_differ(scaled) and raw.idxmin() != scaled.idxmin()
 
     table = draw.until(farms, changes)
-    raw, scaled = _from_first(table), _from_first(normalize(table))
-    early = Mistake("standardised too early", "This part asks about the raw values.")
+    raw, scaled = _from_first(table)
     return Question(
         "Which farm is nearest?",
         [
@@ -259,43 +229,28 @@ def nearest_farm(draw: Draw) -> Question:
             "and after both variables are standardised? Income is in euros. Copy these lines "
             "into a new cell to begin.",
             code(
-                "\n".join(
-                    [
-                        *(f"{name} = {column.tolist()}" for name, column in table.items()),
-                        'farms = pd.DataFrame({"cows": cows, "income": income}, list("ABCDE"))',
-                    ]
-                )
+                f"cows = {table.cows.tolist()}\nincome = {table.income.tolist()}\n"
+                'farms = pd.DataFrame({"cows": cows, "income": income}, list("ABCDE"))'
             ),
         ],
-        {
-            "raw": Names(raw.idxmin(), {early: scaled.idxmin()}, among=table.index),
-            "standardised": Names(
-                scaled.idxmin(), {NOT_STANDARDISED: raw.idxmin()}, among=table.index
-            ),
-        },
+        nearest_both_ways(raw, scaled, table.index),
         ['Read the first row of `tutor.distances(farms, "sqeuclidean")`, before and after.'],
-        ["Squared distances from A:", wide(pd.DataFrame({"raw": raw, "standardised": scaled}))],
+        ["Squared distances from A:", pd.DataFrame({"raw": raw, "standardised": scaled}).T],
     )
 
 
 def why_standardise(_: Draw) -> Question:
-    return Question(
+    return written_question(
         "Explain the difference",
+        "Standardising can change which farm is nearest to another. Explain why, in three or "
+        "four sentences, to someone who has not taken this course.",
         [
-            "Standardising can change which farm is nearest to another. Explain why, in three or "
-            "four sentences, to someone who has not taken this course."
+            "Says which variable decides the raw distances, and why.",
+            "Says what standardising does to each variable.",
+            "Gives a case in which you would not standardise.",
         ],
-        Written(
-            [
-                "Says which variable decides the raw distances, and why.",
-                "Says what standardising does to each variable.",
-                "Gives a case in which you would not standardise.",
-            ]
-        ),
-        working=[
-            "Incomes differ by thousands and herds by tens, so raw distances measure income and "
-            "almost nothing else. Standardising gives each variable mean 0 and sd 1, so both "
-            "count alike, whatever their units. If all variables share one unit, and a larger "
-            "spread really does matter more, leave them as they are."
-        ],
+        "Incomes differ by thousands and herds by tens, so raw distances measure income and "
+        "almost nothing else. Standardising gives each variable mean 0 and sd 1, so both "
+        "count alike, whatever their units. If all variables share one unit, and a larger "
+        "spread really does matter more, leave them as they are.",
     )

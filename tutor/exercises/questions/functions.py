@@ -1,5 +1,7 @@
 """Short functions for homework, each a step beyond one that a lesson writes out."""
 
+from functools import partial
+
 import numpy as np
 
 from tutor.cluster.labels import cluster_means, squared_deviations
@@ -8,7 +10,7 @@ from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
 from tutor.exercises.questions.common import MEDIAN_FOR_MEAN, SUM_FOR_MEAN
 from tutor.exercises.questions.distance import SIGNS_KEPT, between, two_rows
-from tutor.exercises.questions.linkage import AVERAGED, SWAPPED
+from tutor.exercises.questions.linkage import new_row
 from tutor.exercises.questions.scales import ABSENCES_COUNTED, SIMILARITY
 from tutor.exercises.questions.ward import TOTAL
 
@@ -28,10 +30,8 @@ def manhattan(draw: Draw) -> Question:
     head = "def manhattan(a, b):\n    return "
     return function_question(
         "Write a distance",
-        [
-            "Complete the function so that it returns the Manhattan distance between two units. "
-            "`a` and `b` are NumPy arrays of the same length. `abs(x)` drops the signs in `x`."
-        ],
+        "Complete the function so that it returns the Manhattan distance between two units. "
+        "`a` and `b` are NumPy arrays of the same length. `abs(x)` drops the signs in `x`.",
         Function(f"{head}...", [two_rows(draw, width) for width in (2, 3, 4)]),
         expected,
         solution=f"{head}abs(a - b).sum()",
@@ -39,19 +39,13 @@ def manhattan(draw: Draw) -> Question:
 
 
 def single_update(draw: Draw) -> Question:
-    def expected(a: list[int], b: list[int]) -> Answer:
-        slips = {SWAPPED["single"]: np.maximum(a, b), AVERAGED: np.mean([a, b], axis=0)}
-        return Numbers(np.minimum(a, b), slips)
-
     head = "def single_update(row_a, row_b):\n    return "
     return function_question(
         "Write an update",
-        [
-            "Clusters a and b merge. The NumPy arrays `row_a` and `row_b` hold their distances to "
-            "the other clusters. Return the new cluster's row for single linkage."
-        ],
+        "Clusters a and b merge. The NumPy arrays `row_a` and `row_b` hold their distances to "
+        "the other clusters. Return the new cluster's row for single linkage.",
         Function(f"{head}...", [two_rows(draw, width) for width in (3, 4)]),
-        expected,
+        partial(new_row, "single"),
         solution=f"{head}np.minimum(row_a, row_b)",
     )
 
@@ -65,12 +59,10 @@ def merge_cost(draw: Draw) -> Question:
     head = "def merge_cost(a, b):\n    "
     return function_question(
         "Write the cost of a merge",
-        [
-            "`a` and `b` are two clusters: NumPy arrays with a row for each unit and a column for "
-            "each variable. Return the increase in VKO that their merge causes. "
-            "`np.vstack([a, b])` holds the rows of both, and `a.mean(axis=0)` is the mean of each "
-            "column."
-        ],
+        "`a` and `b` are two clusters: NumPy arrays with a row for each unit and a column for "
+        "each variable. Return the increase in VKO that their merge causes. "
+        "`np.vstack([a, b])` holds the rows of both, and `a.mean(axis=0)` is the mean of each "
+        "column.",
         Function(
             f"{head}return ...",
             [[_rows(draw, a), _rows(draw, b)] for a, b in ((1, 1), (2, 1), (2, 3))],
@@ -87,25 +79,21 @@ def move_leader(draw: Draw) -> Question:
         x, codes = np.array(rows, float), np.array(labels) - 1
         members = x[codes == cluster - 1]
         everyone = Mistake("overall mean used", "Average only the rows of this cluster.")
-        return Numbers(
-            cluster_means(x, codes)[cluster - 1],
-            {
-                everyone: x.mean(axis=0),
-                SUM_FOR_MEAN: members.sum(axis=0),
-                MEDIAN_FOR_MEAN: np.median(members, axis=0),
-            },
-        )
+        slips = {
+            everyone: x.mean(axis=0),
+            SUM_FOR_MEAN: members.sum(axis=0),
+            MEDIAN_FOR_MEAN: np.median(members, axis=0),
+        }
+        return Numbers(cluster_means(x, codes)[cluster - 1], slips)
 
     head = "def new_leader(points, labels, cluster):\n    return "
     calls = [[_rows(draw, 5), draw.sample([1, 1, 1, 2, 2], 5), cluster] for cluster in (1, 2)]
     return function_question(
         "Write the move",
-        [
-            "`points` is a NumPy array with a row for each unit, and `labels` is an array of the "
-            "units' cluster numbers. Return the position to which k-means moves the leader of "
-            "`cluster`. `points[labels == 1]` picks out the rows of cluster 1."
-        ],
-        Function(f"{head}...", calls),
+        "`points` is a NumPy array with a row for each unit, and `labels` is an array of the "
+        "units' cluster numbers. Return the position to which k-means moves the leader of "
+        "`cluster`. `points[labels == 1]` picks out the rows of cluster 1.",
+        Function(f"{head}...", calls, codes=[1]),
         expected,
         solution=f"{head}points[labels == cluster].mean(axis=0)",
     )
@@ -114,6 +102,8 @@ def move_leader(draw: Draw) -> Question:
 def jaccard_bug(draw: Draw) -> Question:
     def sites(extra: int) -> Rows:
         pairs = [(1, 1)] * draw.integer(1, 2) + [(1, 0), (0, 1), (0, 0)] + [(0, 1)] * extra
+        if draw.edition > 1:  # With one shared absence each time, dividing by len(a) − 1 passes.
+            pairs += [(0, 0)] * (3 - extra) + [(1, 0)] * draw.integer(0, 2)
         return [list(site) for site in zip(*draw.sample(pairs, len(pairs)), strict=True)]
 
     def expected(a: list[int], b: list[int]) -> Answer:
@@ -124,11 +114,9 @@ def jaccard_bug(draw: Draw) -> Question:
     source = "def jaccard(a, b):\n    differ = (a != b).sum()\n    return differ / {}"
     return function_question(
         "Find the bug",
-        [
-            "`a` and `b` are NumPy arrays of 0 and 1: the species absent and present at two "
-            "sites. This function should return the Jaccard distance, 1 − similarity. Repair it."
-        ],
-        Function(source.format("len(a)"), [sites(extra) for extra in (1, 2, 3)]),
+        "`a` and `b` are NumPy arrays of 0 and 1: the species absent and present at two "
+        "sites. This function should return the Jaccard distance, 1 − similarity. Repair it.",
+        Function(source.format("len(a)"), [sites(extra) for extra in (1, 2, 3)], codes=[0, 1]),
         expected,
         solution=source.format("(a + b > 0).sum()"),
     )

@@ -7,20 +7,23 @@ import pandas as pd
 
 from tutor import indices
 from tutor._common.notation import joined, number
-from tutor._common.printout import Arithmetic
+from tutor._common.types import Floats
 from tutor.cluster.labels import vko, vko_terms
-from tutor.exercises.answers import Mistake, Number, Written
+from tutor.exercises.answers import Mistake, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import SUM_FOR_MEAN, all_differ, groups, wide
+from tutor.exercises.questions.common import (
+    SUM_FOR_MEAN,
+    all_differ,
+    arithmetic,
+    groups,
+    on_a_line,
+    written_question,
+)
 from tutor.metrics.distances import distances
 from tutor.selection.distance_indices import explain_silhouette
 from tutor.selection.scoring import HARTIGAN_LIMIT
 from tutor.selection.variance_indices import hartigan_of, krzanowski_lai_of
-
-
-def _line(values: list[int]) -> pd.DataFrame:
-    return pd.DataFrame({"X": values}, list("ABCDEFG")[: len(values)])
 
 
 def silhouette(draw: Draw) -> Question:
@@ -29,7 +32,7 @@ def silhouette(draw: Draw) -> Question:
         last_two_are_apart = x[5] - x[4] > max(x[4] - x[3], x[6] - x[5])
         return a % 1 == b % 1 == 0 and a != b and last_two_are_apart
 
-    table = _line(draw.until(lambda: sorted(draw.sample(range(1, 31), 7)), suits))
+    table = on_a_line(draw.until(lambda: sorted(draw.sample(range(1, 31), 7)), suits))
     d, labels = distances(table), pd.Series([1, 1, 1, 2, 2, 3, 3], table.index)
     own, near, far = (
         row.drop("C", errors="ignore") for _, row in d.to_frame()["C"].groupby(labels)
@@ -46,7 +49,7 @@ def silhouette(draw: Draw) -> Question:
         [
             f"These values form the clusters {groups(labels)}. The distance between two units is "
             "their difference. Find a, b and the silhouette width of C, to two decimals.",
-            wide(table),
+            table.T,
         ],
         {
             "a": Number(a, {itself: own.sum() / 3, SUM_FOR_MEAN: own.sum()}),
@@ -67,7 +70,7 @@ def g1(draw: Draw) -> Question:
         lambda: sorted(draw.sample(range(1, 21), 6)),
         lambda x: sum(x[:3]) % 3 == sum(x[3:]) % 3 == sum(x) % 6 == 0,
     )
-    table, codes = _line(values), np.array([0, 0, 0, 1, 1, 1])
+    table, codes = on_a_line(values), np.array([0, 0, 0, 1, 1, 1])
     within, total = vko(table, codes), vko(table, 0 * codes)
     between, value = total - within, indices.calinski_harabasz(table, codes)
     whole = Mistake("total in place of B", "B is the total sum of squares minus W.")
@@ -79,7 +82,7 @@ def g1(draw: Draw) -> Question:
             f"These values form the clusters {groups(pd.Series(codes, table.index))}. Find the sum "
             "of squares within the clusters (W, our VKO), the sum of squares between them (B), and "
             "the Caliński–Harabasz index G1.",
-            wide(table),
+            table.T,
         ],
         {
             "W": Number(within, {Mistake("overall mean used", "Use each cluster's mean."): total}),
@@ -95,13 +98,11 @@ def g1(draw: Draw) -> Question:
         ],
         [
             "Within the clusters, and then about the overall mean:",
-            Arithmetic(
-                [
-                    vko_terms(table, codes)[0],
-                    vko_terms(table, 0 * codes)[0],
-                    f"B = {number(total)} − {number(within)} = {number(between)}",
-                    f"G1 = ({number(between)}/1) / ({number(within)}/4) = {number(value)}",
-                ]
+            arithmetic(
+                vko_terms(table, codes)[0],
+                vko_terms(table, 0 * codes)[0],
+                f"B = {number(total)} − {number(within)} = {number(between)}",
+                f"G1 = ({number(between)}/1) / ({number(within)}/4) = {number(value)}",
             ),
         ],
     )
@@ -111,7 +112,7 @@ def g2_and_g3(draw: Draw) -> Question:
     def suits(x: list[int]) -> bool:
         return all_differ(b - a for a, b in combinations(x, 2)) and x[3] - x[2] < x[2] - x[0]
 
-    table = _line(draw.until(lambda: sorted(draw.sample(range(1, 21), 5)), suits))
+    table = on_a_line(draw.until(lambda: sorted(draw.sample(range(1, 21), 5)), suits))
     d, codes = distances(table), np.array([0, 0, 0, 1, 1])
     together = np.array([a == b for a, b in combinations(codes, 2)])
     within, between = np.sort(d.condensed()[together]), np.sort(d.condensed()[~together])
@@ -129,7 +130,7 @@ def g2_and_g3(draw: Draw) -> Question:
             f"These values form the clusters {groups(pd.Series(codes, table.index))}. The distance "
             "between two units is their difference. Find the Baker–Hubert index G2 and the "
             "Hubert–Levine index G3, to two decimals.",
-            wide(table),
+            table.T,
         ],
         {
             "G2": Number(g2, {swapped: -g2, share: good / (good + bad)}),
@@ -142,37 +143,44 @@ def g2_and_g3(draw: Draw) -> Question:
             "For G2, compare each within distance with each between distance: 24 comparisons. "
             "G3 is (mean − min)/(max − min) of the within distances.",
         ],
-        [
-            Arithmetic(
-                [
-                    f"within: {joined(map(number, within), '; ')}",
-                    f"between: {joined(map(number, between), '; ')}",
-                    f"within is smaller in s⁺ = {good} comparisons, and larger in s⁻ = {bad}",
-                    f"G2 = ({good} − {bad})/({good} + {bad}) = {number(g2)}",
-                    f"G3 = ({mean} − {low})/({high} − {low}) = {number(g3)}",
-                ]
-            )
-        ],
+        arithmetic(
+            f"within: {joined(map(number, within), '; ')}",
+            f"between: {joined(map(number, between), '; ')}",
+            f"within is smaller in s⁺ = {good} comparisons, and larger in s⁻ = {bad}",
+            f"G2 = ({good} − {bad})/({good} + {bad}) = {number(g2)}",
+            f"G3 = ({mean} − {low})/({high} − {low}) = {number(g3)}",
+        ),
     )
+
+
+def _falling_vko(draw: Draw) -> list[int]:
+    if draw.edition == 1:  # Hartigan's rule nearly always chooses 3.
+        ranges = [(380, 450), (140, 170), (50, 65), (40, 45), (31, 36)]
+        return [draw.integer(*each) for each in ranges]
+    elbow, w = draw.integer(2, 5), [draw.integer(700, 990)]
+    for k in range(1, 6):
+        percent = draw.integer(35, 58) if k < elbow else draw.integer(72, 88)
+        w.append(w[-1] * percent // 100)
+    return w
 
 
 def hartigan_and_kl(draw: Draw) -> Question:
-    n, ks = draw.integer(20, 26), np.arange(1, 6)
-    ranges = [(380, 450), (140, 170), (50, 65), (40, 45), (31, 36)]
+    n = draw.integer(20, 26)
 
-    def rule(w: list[int]) -> list[float]:
-        return list(hartigan_of(np.array(w[:-1], float), np.array(w[1:], float), ks[:-1], n))
+    def rule(w: list[int]) -> Floats:
+        return hartigan_of(np.array(w[:-1], float), np.array(w[1:], float), np.arange(1, len(w)), n)
 
-    w = draw.until(
-        lambda: [draw.integer(*each) for each in ranges],
-        lambda w: (
-            min(abs(h - HARTIGAN_LIMIT) for h in rule(w)) > 0.5 and abs(3 * w[2] - 4 * w[3]) > 9
-        ),
-    )
+    def suits(w: list[int]) -> bool:
+        ratio = w[1] / w[2]
+        bears_rounding = abs(round(ratio, 2) - ratio) < 0.01 * (ratio - 1)
+        is_clear = abs(rule(w) - HARTIGAN_LIMIT).min() > 0.5 and abs(3 * w[2] - 4 * w[3]) > 9
+        return bool(bears_rounding and is_clear and rule(w)[-1] < HARTIGAN_LIMIT)
+
+    w = draw.until(lambda: _falling_vko(draw), suits)
     h = rule(w)
     chosen = next(k for k, value in enumerate(h, 1) if value <= HARTIGAN_LIMIT)
     previous, within, following = np.array(w[1:4], float)[:, None]
-    kl = krzanowski_lai_of(previous, within, following, ks[[2]], 2).item()
+    kl = krzanowski_lai_of(previous, within, following, np.array([3]), 2).item()
     factor = Mistake("n − k + 1 in place of n − k − 1", "Look again at the last factor.")
     largest = Mistake("largest H chosen", "A large H says that one more cluster is worth having.")
     bare = Mistake("factors k^(2/m) left out", "Multiply each W by its k before you subtract.")
@@ -182,10 +190,10 @@ def hartigan_and_kl(draw: Draw) -> Question:
             f"A table has n = {n} units and m = 2 variables. W is the VKO for each number of "
             "clusters. Find Hartigan's H at k = 2, the k that his rule chooses, and the "
             "Krzanowski–Lai index KL at k = 3. Give two decimals.",
-            pd.DataFrame([w], ["W"], [f"k = {k}" for k in ks]),
+            pd.DataFrame([w], ["W"], [f"k = {k}" for k in range(1, len(w) + 1)]),
         ],
         {
-            "H at 2": Number(h[1], {factor: h[1] * (n - 1) / (n - 3)}),
+            "H at 2": Number(h[1], {factor: h[1] * (n - 1) / (n - 3)}, by_hand=True),
             "Hartigan chooses": Number(chosen, {largest: np.argmax(h) + 1}),
             "KL at 3": Number(kl, {bare: (w[1] - w[2]) / (w[2] - w[3])}),
         },
@@ -193,27 +201,29 @@ def hartigan_and_kl(draw: Draw) -> Question:
             "H(k) = (W(k)/W(k+1) − 1)(n − k − 1). The rule takes the smallest k with H ≤ 10.",
             "With m = 2, DIFF(k) = (k − 1)·W(k−1) − k·W(k), and KL(k) = |DIFF(k)/DIFF(k+1)|.",
         ],
-        [
-            Arithmetic(
-                [
-                    *(
-                        f"H({k}) = ({w[k - 1]}/{w[k]} − 1)·{n - k - 1} = {number(value)}"
-                        for k, value in enumerate(h, 1)
-                    ),
-                    f"KL(3) = |(2·{w[1]} − 3·{w[2]})/(3·{w[2]} − 4·{w[3]})| = {number(kl)}",
-                ]
-            )
-        ],
+        arithmetic(
+            *(
+                f"H({k}) = ({w[k - 1]}/{w[k]} − 1)·{n - k - 1} = {number(value)}"
+                for k, value in enumerate(h, 1)
+            ),
+            f"KL(3) = |(2·{w[1]} − 3·{w[2]})/(3·{w[2]} − 4·{w[3]})| = {number(kl)}",
+        ),
     )
 
 
 def gap_rule(draw: Draw) -> Question:
     # In hundredths: the gap rises by more than its error up to `chosen`, and then by less.
-    chosen, errors = draw.integer(2, 4), draw.integers(6, 5, 9)
+    chosen = draw.integer(2, 4) if draw.edition == 1 else draw.integer(1, 5)
+    errors = draw.integers(6, 5, 9)
     rises = [draw.integer(15, 30) if k < chosen else draw.integer(1, 4) for k in range(1, 6)]
     gap, error = np.cumsum([draw.integer(10, 25), *rises]) / 100, np.array(errors) / 100
     largest = Mistake("largest gap chosen", "Stop as soon as the next rise is within its error.")
     late = Mistake("one step too far", "The rule names the k before the small rise.")
+
+    def comparison(k: int) -> str:
+        sign = "≥" if k == chosen else "<"
+        return f"k = {k}: {number(gap[k - 1])} {sign} {number(gap[k])} − {number(error[k])}"
+
     return Question(
         "Read the gap statistic",
         [
@@ -223,37 +233,23 @@ def gap_rule(draw: Draw) -> Question:
         ],
         Number(chosen, {largest: 6, late: chosen + 1}),
         ["Take the smallest k for which gap(k) ≥ gap(k+1) − s(k+1). Start from k = 1."],
-        [
-            Arithmetic(
-                [
-                    f"k = {k}: is {number(gap[k - 1])} ≥ {number(gap[k])} − {number(error[k])}? "
-                    + ("Yes." if k == chosen else "No.")
-                    for k in range(1, chosen + 1)
-                ]
-            )
-        ],
+        arithmetic(*map(comparison, range(1, chosen + 1))),
     )
 
 
 def disagreement(draw: Draw) -> Question:
-    return Question(
+    return written_question(
         "When the indices disagree",
+        f"You cluster {draw.integer(60, 90)} vineyards, trying k = 2 to 8. The silhouette "
+        f"chooses 2, Hartigan's rule chooses {draw.integer(4, 5)}, and G1 is still rising at "
+        "8. How do you choose k, and what do you report? Write three or four sentences.",
         [
-            f"You cluster {draw.integer(60, 90)} vineyards, trying k = 2 to 8. The silhouette "
-            f"chooses 2, Hartigan's rule chooses {draw.integer(4, 5)}, and G1 is still rising at "
-            "8. How do you choose k, and what do you report? Write three or four sentences."
+            "Says why indices can disagree.",
+            "Says what a choice at the edge of the range means.",
+            "Chooses k for a reason beyond the indices, and reports the disagreement.",
         ],
-        Written(
-            [
-                "Says why indices can disagree.",
-                "Says what a choice at the edge of the range means.",
-                "Chooses k for a reason beyond the indices, and reports the disagreement.",
-            ]
-        ),
-        working=[
-            "Each index rewards something else, and the data may have no single true k. G1 has "
-            "not chosen 8: it has only run out of range. Describe the clusters for the other two "
-            "candidates, keep the partition that is stable and useful for the question, and report "
-            "what each index said."
-        ],
+        "Each index rewards something else, and the data may have no single true k. G1 has "
+        "not chosen 8: it has only run out of range. Describe the clusters for the other two "
+        "candidates, keep the partition that is stable and useful for the question, and report "
+        "what each index said.",
     )

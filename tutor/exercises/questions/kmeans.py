@@ -8,19 +8,20 @@ from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
 from tutor._common.types import Ints
 from tutor.cluster.kmeans import kmeans
-from tutor.cluster.labels import cluster_means, vko_terms
+from tutor.cluster.labels import vko_terms
 from tutor.cluster.optimum import optimal_partition
 from tutor.cluster.relocation import relocate
 from tutor.cluster.results.leader_steps import LeaderStep
 from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers
 from tutor.exercises.draw import Draw
-from tutor.exercises.question import Function, Question, choice, function_question
+from tutor.exercises.question import Function, Question, function_question
 from tutor.exercises.questions.common import (
     MEDIAN_FOR_MEAN,
     SUM_FOR_MEAN,
     all_differ,
+    choice_question,
     groups,
-    wide,
+    on_a_line,
 )
 
 OLD_LEADERS = Mistake("leaders not moved", "Measure from the new leaders: the cluster means.")
@@ -41,14 +42,12 @@ def _run(draw: Draw) -> tuple[pd.DataFrame, list[LeaderStep]]:
 def _leader(table: pd.DataFrame, move: LeaderStep, place: int) -> Answer:
     members = table.to_numpy(float)[move.codes == place]
     own = Mistake("old leader left out", "The unit that was the leader is a member like any other.")
-    return Numbers(
-        move.positions[place],
-        {
-            SUM_FOR_MEAN: members.sum(axis=0),
-            own: members[1:].mean(axis=0),
-            MEDIAN_FOR_MEAN: np.median(members, axis=0),
-        },
-    )
+    slips = {
+        SUM_FOR_MEAN: members.sum(axis=0),
+        own: members[1:].mean(axis=0),
+        MEDIAN_FOR_MEAN: np.median(members, axis=0),
+    }
+    return Numbers(move.positions[place], slips)
 
 
 def assign(draw: Draw) -> Question:
@@ -58,7 +57,7 @@ def assign(draw: Draw) -> Question:
         [
             "k-means starts with its two leaders on A and B. Which clusters does the first "
             "assignment give?",
-            wide(table),
+            table.T,
         ],
         Clusters(assigned.labels),
         [
@@ -77,13 +76,13 @@ def iteration(draw: Draw) -> Question:
             "Leader 1 starts on A and leader 2 on B. Assign the units, then move the leaders. "
             "Give the clusters, each leader's new X and Y, and the VKO after the move, to two "
             "decimals.",
-            wide(table),
+            table.T,
         ],
         {
             "clusters": Clusters(assigned.labels),
             "leader 1": _leader(table, moved, 0),
             "leader 2": _leader(table, moved, 1),
-            "VKO": Number(moved.vko, {OLD_LEADERS: assigned.vko}),
+            "VKO": Number(moved.vko, {OLD_LEADERS: assigned.vko}, by_hand=True),
         },
         [
             "Each unit joins the nearer leader. Each leader then moves to the mean of its units.",
@@ -110,21 +109,17 @@ def nearest_bug(draw: Draw) -> Question:
 
     def expected(point: list[int], leaders: list[list[int]]) -> Answer:
         right, farthest, cancelled = picks(point, leaders)
-        return Number(
-            right,
-            {
-                Mistake("sum squared", "Differences of opposite sign cancel out."): cancelled,
-                Mistake("max in place of min", "That is the farthest leader."): farthest,
-            },
-        )
+        slips = {
+            Mistake("sum squared", "Differences of opposite sign cancel out."): cancelled,
+            Mistake("max in place of min", "That is the farthest leader."): farthest,
+        }
+        return Number(right, slips)
 
     source = "def nearest(point, leaders):\n    squares = {}\n    return squares.argmin()"
     return function_question(
         "Find the bug",
-        [
-            "`leaders` has one row for each leader. This function should return the row number, "
-            "from 0, of the leader nearest to `point`. It often picks another. Repair it."
-        ],
+        "`leaders` has one row for each leader. This function should return the row number, "
+        "from 0, of the leader nearest to `point`. It often picks another. Repair it.",
         Function(source.format("(leaders - point).sum(axis=1) ** 2"), [call(1), call(2), call(0)]),
         expected,
         ["A leader lies 3 to the right of the point and 3 below it. What does `squares` hold?"],
@@ -136,7 +131,7 @@ def local_optimum(draw: Draw) -> Question:
     # The first pair lies so far off that both of its leaders stay there.
     firsts = [draw.integer(1, 4), draw.integer(24, 27), draw.integer(35, 38)]
     values = [value for first in firsts for value in (first, first + draw.integer(2, 4))]
-    table = pd.DataFrame({"X": values}, list("ABCDEF"))
+    table = on_a_line(values)
     fit, best = kmeans(table, 3, start=["A", "B", "D"]), optimal_partition(table, 3)
     converged = Mistake("converged taken for best", "Other starting leaders do better.")
     hoped = Mistake("best taken for converged", "Follow the steps: can a leader cross the gap?")
@@ -145,7 +140,7 @@ def local_optimum(draw: Draw) -> Question:
         [
             "Run k-means on these six values with three leaders that start on A, B and D. What is "
             "the VKO when it stops? What is the lowest VKO that any three clusters have?",
-            wide(table),
+            table.T,
         ],
         {
             "stops at": Number(fit.vko, {hoped: best.vko}),
@@ -164,51 +159,50 @@ def local_optimum(draw: Draw) -> Question:
 def many_starts(draw: Draw) -> Question:
     low, middle, high = sorted(draw.sample(range(200, 320), 3))
     best, usual, worst = (number(value / 10) for value in (low, middle, high))
-    return Question(
+    return choice_question(
+        draw,
         "Which run do you keep?",
-        [
-            f"Of 100 random starts of k-means on one table, 71 stop at VKO {usual}, 25 at {worst} "
-            f"and 4 at {best}. What do you report?"
-        ],
-        choice(
-            draw,
-            f"The clusters with VKO {best}, as the best found.",
-            {
-                f"The clusters with VKO {usual}, since most starts agree.": Mistake(
-                    "starts taken for votes", "Being easy to reach does not make clusters tight."
-                ),
-                f"The clusters with VKO {best}, as proved to be the best possible.": Mistake(
-                    "best found taken for best possible", "What might start 101 have found?"
-                ),
-            },
-        ),
-        ["All the runs try to make the same number small. What can 100 tries prove?"],
-        ["Keep the lowest VKO. More starts make a lower one unlikely, but not impossible."],
+        f"Of 100 random starts of k-means on one table, 71 stop at VKO {usual}, 25 at {worst} "
+        f"and 4 at {best}. What do you report?",
+        f"The clusters with VKO {best}, as the best found.",
+        {
+            f"The clusters with VKO {usual}, since most starts agree.": Mistake(
+                "starts taken for votes", "Being easy to reach does not make clusters tight."
+            ),
+            f"The clusters with VKO {best}, as proved to be the best possible.": Mistake(
+                "best found taken for best possible", "What might start 101 have found?"
+            ),
+        },
+        "All the runs try to make the same number small. What can 100 tries prove?",
+        "Keep the lowest VKO. More starts make a lower one unlikely, but not impossible.",
     )
 
 
 def relocation(draw: Draw) -> Question:
-    codes = np.array([0, 0, 0, 0, 1])
+    def squares(values: list[int]) -> list[float]:
+        """From the fourth value to the centre of the first four, and to the fifth."""
+        return [(values[3] - centre) ** 2 for centre in (sum(values[:4]) / 4, values[4])]
 
     def only_relocation_moves(values: list[int]) -> bool:
-        own, other = (values[3] - cluster_means(np.array([values], float).T, codes)[:, 0]) ** 2
-        return bool(sum(values[:4]) % 2 == 0 and own < other and 4 / 3 * own > other / 2 + 0.1)
+        own, other = squares(values)
+        return sum(values[:4]) % 2 == 0 and own < other and 4 / 3 * own > other / 2 + 0.1
 
     values = draw.until(lambda: sorted(draw.sample(range(1, 25), 5)), only_relocation_moves)
-    table = pd.DataFrame({"X": values}, list("ABCDE"))
-    start, step, *_ = relocate(table, codes).history
-    own, other = (values[3] - start.positions[:, 0]) ** 2
+    names = list("ABCDE") if draw.edition == 1 else draw.sample("ABCDE", 5)
+    table = on_a_line(values, names)
+    start, step, *_ = relocate(table, table.index == names[4]).history
+    own, other = squares(values)
     swapped = Mistake("factors swapped", "Leaving has n/(n − 1), and joining n/(n + 1).")
     return Question(
         "The relocation rule",
         [
-            f"The clusters are {groups(start.labels)}. D is nearer to its own centre than to E, so "
-            "k-means leaves it there. How much VKO would D save by leaving, and how much would it "
-            "cost to join E? Which unit does relocation move first?",
-            wide(table),
+            f"The clusters are {groups(start.labels)}. Every unit is nearest to its own centre, so "
+            "k-means stops. Yet relocation moves one unit. How much VKO does that unit save by "
+            "leaving, what does it cost to join the other cluster, and which unit is it?",
+            table.T,
         ],
         {
-            "saves": Number(4 / 3 * own, {NO_SIZES: own, swapped: 4 / 5 * own}),
+            "saves": Number(4 / 3 * own, {NO_SIZES: own, swapped: 4 / 5 * own}, by_hand=True),
             "costs": Number(other / 2, {NO_SIZES: other}),
             "moves": Names(step.changed, among=table.index),
         },

@@ -1,5 +1,7 @@
 """Agglomeration by hand: merges, matrix updates, levels and dendrograms."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import leaves_list
@@ -8,33 +10,29 @@ from scipy.spatial.distance import pdist
 from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
 from tutor._common.types import Ints
-from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.results.tree import Tree, agglomerate
-from tutor.exercises.answers import (
-    Answer,
-    Clusters,
-    Mistake,
-    Names,
-    Number,
-    Numbers,
-    Written,
-    numbers,
-)
+from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers, numbers
 from tutor.exercises.draw import Draw
-from tutor.exercises.question import Function, Question, choice, function_question
+from tutor.exercises.question import Function, Question, function_question
 from tutor.exercises.questions.common import (
     UNSQUARED,
     all_differ,
+    arithmetic,
+    choice_question,
     dendrogram,
     matrix,
+    on_a_line,
     squared,
     tree_of,
-    wide,
+    written_question,
 )
-from tutor.metrics.distances import Distances, distances
+from tutor.metrics.distances import distances
 
 _OTHER = {"single": "complete", "complete": "single"}
-_RULE = {"single": "smaller", "complete": "larger"}
+_RULE = {
+    "single": "In each update keep the smaller of the two distances.",
+    "complete": "In each update keep the larger of the two distances.",
+}
 SWAPPED = {
     "single": Mistake("max in place of min", "Single linkage keeps the smaller distance."),
     "complete": Mistake("min in place of max", "Complete linkage keeps the larger distance."),
@@ -43,24 +41,23 @@ AVERAGED = Mistake("distances averaged", "This linkage keeps one of the two dist
 FARTHEST = Mistake("largest entry merged", "Every linkage merges the pair with the smallest entry.")
 
 
-def _points(draw: Draw, count: int) -> pd.DataFrame:
+def _points(draw: Draw, count: int, high: int = 9) -> pd.DataFrame:
     """Points with no two distances alike, so single and complete linkage meet no tie."""
-    return draw.points(count, where=lambda x: all_differ(pdist(x, "sqeuclidean")))
+    return draw.points(count, high, where=lambda x: all_differ(pdist(x, "sqeuclidean")))
 
 
-def _renamed(table: pd.DataFrame, first: tuple[object, ...], names: str) -> pd.DataFrame:
-    """Give the units in `first` the first of `names`, so that an answer cell suits any draw."""
-    order = [*first, *(unit for unit in table.index if unit not in first)]
-    return table.loc[order].set_axis(list(names)).sort_index()
-
-
-def _pair(d: Distances, value: float) -> list[str]:
-    return list(d.units[np.argwhere(d.matrix == value)[0]])
+def new_row(linkage: str, a: Sequence[float], b: Sequence[float]) -> Numbers:
+    """The merged cluster's distances to the others, from those of its two parts."""
+    rows = {"single": np.minimum(a, b), "complete": np.maximum(a, b)}
+    slips = {SWAPPED[linkage]: rows[_OTHER[linkage]], AVERAGED: np.mean([a, b], axis=0)}
+    return Numbers(rows[linkage], slips)
 
 
 def first_merge(draw: Draw) -> Question:
-    d = squared(_points(draw, 5))
+    # On the small grid of edition 1, half of all first levels are 1.
+    d = squared(_points(draw, 5, high=9 if draw.edition == 1 else 16))
     step = agglomerate(d, "single").steps[0]
+    farthest = d.units[np.argwhere(d.matrix == d.matrix.max())[0]]
     return Question(
         "Predict the first merge",
         [
@@ -69,7 +66,7 @@ def first_merge(draw: Draw) -> Question:
             matrix(d),
         ],
         {
-            "pair": Names(step.members, {FARTHEST: _pair(d, d.matrix.max())}, among=d.units),
+            "pair": Names(step.members, {FARTHEST: farthest}, among=d.units),
             "level": Number(step.level, {FARTHEST: d.matrix.max()}),
         },
         [
@@ -83,11 +80,11 @@ def first_merge(draw: Draw) -> Question:
 
 def update(draw: Draw, linkage: str) -> Question:
     table = _points(draw, 5)
-    d = squared(_renamed(table, tree_of(table, linkage).steps[0].members, "BDACE"))
-    step, others = agglomerate(d, linkage).steps[0], [0, 2, 4]
-    rows = {
-        name: agglomerate(d, name).steps[0].new_row[others] for name in (_OTHER[linkage], "average")
-    }
+    # The closest two are always called B and D, so that one answer cell suits every draw.
+    pair = list(tree_of(table, linkage).steps[0].members)
+    d = squared(table.loc[[*pair, *table.index.drop(pair)]].set_axis(list("BDACE")).sort_index())
+    step, others = agglomerate(d, linkage).steps[0], ["A", "C", "E"]
+    row = new_row(linkage, *d.to_frame().loc[["B", "D"], others].to_numpy())
     return Question(
         f"Update the matrix: {linkage} linkage",
         [
@@ -96,15 +93,12 @@ def update(draw: Draw, linkage: str) -> Question:
             matrix(d),
         ],
         numbers(
-            dict(
-                zip(["d([B,D],A)", "d([B,D],C)", "d([B,D],E)"], step.new_row[others], strict=True)
-            ),
-            {SWAPPED[linkage]: rows[_OTHER[linkage]], AVERAGED: rows["average"]},
+            {f"d([B,D],{u})": key for u, key in zip(others, row.key, strict=True)}, row.mistakes
         ),
         [
             "For each other unit, look up two entries: its distance to B and its distance to D. "
             "Some stand in a column rather than a row.",
-            f"Keep the {_RULE[linkage]} of the two. For example, {step.updates()[0]}.",
+            f"{_RULE[linkage]} For example, {step.updates()[0]}.",
         ],
         [Arithmetic(step.updates()), "The new matrix:", step.grid_after()],
     )
@@ -119,7 +113,7 @@ def by_hand(draw: Draw, linkage: str | None = None, count: int = 5) -> Question:
         [
             f"Cluster these points by {linkage} linkage on squared Euclidean distances. Give the "
             f"{count - 1} levels from first to last, and the two clusters before the last merge.",
-            wide(table),
+            table.T,
         ],
         {
             "levels": Numbers(
@@ -129,26 +123,38 @@ def by_hand(draw: Draw, linkage: str | None = None, count: int = 5) -> Question:
         },
         [
             "Write down the matrix first. Then repeat: merge the closest pair, update the matrix.",
-            f"In each update keep the {_RULE[linkage]} distance. {tree.steps[0].sentence}",
+            f"{_RULE[linkage]} {tree.steps[0].sentence}",
         ],
         [tree.steps],
     )
 
 
-def _clear_jump(tree: Tree) -> bool:
-    jumps = np.sort(np.diff(tree.levels))
-    return bool(jumps[-1] > 1.5 * jumps[-2] and jumps[0] > tree.levels[-1] / 25)
+def _tree_with_a_jump(draw: Draw) -> Tree:
+    def complete() -> Tree:
+        return agglomerate(distances(on_a_line(draw.sample(range(1, 60), 7))), "complete")
+
+    def has_a_clear_jump(tree: Tree) -> bool:
+        jumps = np.sort(np.diff(tree.levels))
+        return bool(jumps[-1] > 1.5 * jumps[-2] and jumps[0] > tree.levels[-1] / 25)
+
+    if draw.edition == 1:  # Its largest jump is nearly always the last.
+        return draw.until(complete, has_a_clear_jump)
+    # The levels of single linkage on a line are the gaps, so the jump can be put anywhere.
+    rises = draw.integers(6, 2, 4)
+    rises[draw.integer(1, 5)] = draw.integer(8, 11)
+    values = np.cumsum([0, *draw.sample(np.cumsum(rises), 6)])
+    return agglomerate(distances(on_a_line(values, draw.sample("ABCDEFG", 7))), "single")
 
 
 def read_dendrogram(draw: Draw) -> Question:
-    def make() -> Tree:
-        values = draw.sample(range(1, 60), 7)
-        return agglomerate(distances(pd.Series(values, list("ABCDEFG"))), "complete")
-
-    tree = draw.until(make, _clear_jump)
+    tree = _tree_with_a_jump(draw)
     k = tree.suggested_k
     low, high = tree.levels[-3:-1]
     merges = Mistake("merges counted", "Count the branches that the cut crosses.")
+    slips = {
+        Mistake("cut too high", "One merge above the cut is counted."): tree.cut(2),
+        Mistake("cut too low", "One merge below the cut is left out."): tree.cut(4),
+    }
     return Question(
         "Read a dendrogram",
         [
@@ -156,25 +162,14 @@ def read_dendrogram(draw: Draw) -> Question:
             "clusters (k) are there if you cut in the largest jump between levels instead?",
             dendrogram(tree),
         ],
-        {
-            "clusters": Clusters(
-                tree.cut(3),
-                {
-                    Mistake("cut too high", "One merge above the cut is counted."): tree.cut(2),
-                    Mistake("cut too low", "One merge below the cut is left out."): tree.cut(4),
-                },
-            ),
-            "k": Number(k, {merges: k - 1}),
-        },
+        {"clusters": Clusters(tree.cut(3), slips), "k": Number(k, {merges: k - 1})},
         [
             "Lay a ruler across the picture at that level. Each branch it crosses is a cluster.",
             "The largest jump is the widest stretch of the level axis in which nothing merges.",
         ],
-        [
-            f"The levels are {joined(map(number, tree.levels), '; ')}. The cut lies between "
-            f"{number(low)} and {number(high)}, so the last two merges are undone. The largest "
-            f"jump is from {number(tree.levels[-k])} to {number(tree.levels[1 - k])}."
-        ],
+        f"The levels are {joined(map(number, tree.levels), '; ')}. The cut lies between "
+        f"{number(low)} and {number(high)}, so the last two merges are undone. The largest "
+        f"jump is from {number(tree.levels[-k])} to {number(tree.levels[1 - k])}.",
     )
 
 
@@ -185,27 +180,17 @@ def update_bug(draw: Draw) -> Question:
             lambda pair: np.diff(pair, axis=0).min() < 0 < np.diff(pair, axis=0).max(),
         )
 
-    def expected(first: list[int], second: list[int]) -> Answer:
-        a, b, one = np.array(first, float), np.array(second, float), np.ones(1)
-        new = {name: rule.update(a, b, one, one, one, one) for name, rule in LINKAGES.items()}
+    def expected(a: list[int], b: list[int]) -> Answer:
+        row = new_row("complete", a, b)
         whole = Mistake("one whole row kept", "Choose afresh for each of the other clusters.")
-        return Numbers(
-            new["complete"],
-            {
-                SWAPPED["complete"]: new["single"],
-                AVERAGED: new["average"],
-                whole: a if a.max() > b.max() else b,
-            },
-        )
+        return Numbers(row.key, {**row.mistakes, whole: a if max(a) > max(b) else b})
 
     head = "def complete_update(row_a, row_b):\n    "
     return function_question(
         "Find the bug",
-        [
-            "Clusters a and b merge. The arrays `row_a` and `row_b` hold their distances to the "
-            "other clusters. This function should return the new row for complete linkage, but it "
-            "does not. Repair it."
-        ],
+        "Clusters a and b merge. The arrays `row_a` and `row_b` hold their distances to the "
+        "other clusters. This function should return the new row for complete linkage, but it "
+        "does not. Repair it.",
         Function(
             f"{head}if row_a.max() > row_b.max():\n        return row_a\n    return row_b",
             [rows(), rows()],
@@ -220,26 +205,20 @@ def update_bug(draw: Draw) -> Question:
 
 
 def compare_linkages(_: Draw) -> Question:
-    return Question(
+    return written_question(
         "Single or complete?",
+        "Two groups of meadows are clearly different, but a few meadows of in-between kinds "
+        "lie in a row from one group to the other. What will single linkage do with them, and "
+        "what will complete linkage do? Write three or four sentences.",
         [
-            "Two groups of meadows are clearly different, but a few meadows of in-between kinds "
-            "lie in a row from one group to the other. What will single linkage do with them, and "
-            "what will complete linkage do? Write three or four sentences."
+            "Says how each linkage measures the distance between two clusters.",
+            "Says what single linkage does here, and why.",
+            "Says what complete linkage does here, and why.",
         ],
-        Written(
-            [
-                "Says how each linkage measures the distance between two clusters.",
-                "Says what single linkage does here, and why.",
-                "Says what complete linkage does here, and why.",
-            ]
-        ),
-        working=[
-            "Single linkage looks at the nearest two members, complete linkage at the farthest "
-            "two. Each in-between meadow is near the next, so single linkage joins the two groups "
-            "through them at a low level. Their far ends are still far apart, so complete linkage "
-            "keeps the groups separate until a high level, and shares out the row between them."
-        ],
+        "Single linkage looks at the nearest two members, complete linkage at the farthest "
+        "two. Each in-between meadow is near the next, so single linkage joins the two groups "
+        "through them at a low level. Their far ends are still far apart, so complete linkage "
+        "keeps the groups separate until a high level, and shares out the row between them.",
     )
 
 
@@ -266,66 +245,66 @@ def four_updates(draw: Draw) -> Question:
             "At what level does D join, under each linkage?",
             matrix(d),
         ],
-        {name: Number(key, slip) for name, key, slip in zip(names, last, slips, strict=True)},
+        {
+            name: Number(key, slip, by_hand=True)
+            for name, key, slip in zip(names, last, slips, strict=True)
+        },
         [
             "Each linkage needs two updates. Average and McQuitty agree in the first, and so do "
             "centroid and median. They part in the second, where the sizes are 2 and 1."
         ],
         [
-            part
+            arithmetic(name, *step.tree.steps[0].updates(), *step.updates())
             for name, step in zip(names, steps, strict=True)
-            for part in (name, Arithmetic([*step.tree.steps[0].updates(), *step.updates()]))
         ],
     )
 
 
 def chaining(draw: Draw) -> Question:
     gaps = sorted(draw.sample(range(10, 24), 7))
-    d = distances(pd.Series(np.cumsum([0, *gaps]), list("ABCDEFGH")))
+    d = distances(on_a_line(np.cumsum([0, *gaps])))
     pairs = "It would pair up neighbours first, since a cluster grows farther off as it lengthens."
-    return Question(
+    return choice_question(
+        draw,
         "Whose dendrogram is this?",
         [
             "Eight wells lie along a straight road, each gap a little longer than the last. Which "
             "linkage made this dendrogram of their positions?",
             dendrogram(agglomerate(d, "single")),
         ],
-        choice(
-            draw,
-            "single",
-            {
-                name: Mistake(f"{name} linkage does not chain", pairs)
-                for name in ("complete", "average", "Ward")
-            },
-        ),
-        ["One cluster swallows the wells one at a time. Its length seems not to matter."],
-        [
-            "This is chaining. Single linkage sees only the gap from the end of the cluster to the "
-            f"next well, so its levels are the gaps: {joined(map(str, gaps), ', ')}."
-        ],
+        "single",
+        {
+            name: Mistake(f"{name} linkage does not chain", pairs)
+            for name in ("complete", "average", "Ward")
+        },
+        "One cluster swallows the wells one at a time. Its length seems not to matter.",
+        "This is chaining. Single linkage sees only the gap from the end of the cluster to the "
+        f"next well, so its levels are the gaps: {joined(map(str, gaps), ', ')}.",
     )
 
 
 def inversion(draw: Draw) -> Question:
-    table = draw.until(lambda: _points(draw, 3), lambda t: tree_of(t, "centroid").inversions)
+    def falls(x: Ints) -> bool:
+        short, middle, long = np.sort(pdist(x, "sqeuclidean"))
+        return bool(short < middle < long and (middle + long) / 2 - short / 4 < short)
+
+    table = draw.points(3, where=falls)
     tree = tree_of(table, "centroid")
     ordered = Mistake("levels sorted", "Keep the order of the merges, even if a level falls.")
     plain = Mistake("average linkage used", "Measure to the midpoint of the merged pair.")
+    slips = {
+        ordered: np.sort(tree.levels),
+        plain: tree_of(table, "average").levels,
+        UNSQUARED: np.sqrt(tree.levels),
+    }
     return Question(
         "Can a level fall?",
         [
             "Cluster these three points by centroid linkage on squared Euclidean distances. Give "
             "the two levels in the order of the merges.",
-            wide(table),
+            table.T,
         ],
-        Numbers(
-            tree.levels,
-            {
-                ordered: np.sort(tree.levels),
-                plain: tree_of(table, "average").levels,
-                UNSQUARED: np.sqrt(tree.levels),
-            },
-        ),
+        Numbers(tree.levels, slips),
         ["After the first merge, the pair is replaced by its midpoint. Sketch it."],
         [tree.steps[0], tree.steps[1].sentence],
     )
@@ -341,7 +320,7 @@ def tie(draw: Draw) -> Question:
             "Cluster these four values by complete linkage on their plain differences, until two "
             "clusters are left. You will meet a tie: take either side. Then try the other side, "
             "and check that answer too.",
-            wide(values.to_frame("value")),
+            values.to_frame("value").T,
         ],
         Clusters(trees[0].cut(2), also=[trees[1].cut(2)]),
         ["B is as near to A as to C. Choose one pair, update the matrix, and merge once more."],
@@ -359,28 +338,24 @@ def leaf_order(draw: Draw) -> Question:
     leaves, labels = tree.units[leaves_list(tree.to_scipy())], tree.cut(2)
     edge = int(np.flatnonzero(np.diff(labels[leaves]))[0])
     a, b = leaves[edge : edge + 2]
-    return Question(
+    return choice_question(
+        draw,
         "Neighbouring leaves",
         [
             f"{a} and {b} stand side by side. What does the dendrogram say about them?",
             dendrogram(tree),
         ],
-        choice(
-            draw,
-            "They are in different clusters until the very last merge.",
-            {
-                "They are similar, since they are neighbours.": Mistake(
-                    "leaf order read as similarity", "Any branch can be turned round its merge."
-                ),
-                "They are the two most distant units.": Mistake(
-                    "level read as a distance between units",
-                    "The level is an average over all pairs from the two clusters.",
-                ),
-            },
-        ),
-        ["Follow both leaves until their branches meet."],
-        [
-            f"Their branches meet only at level {number(tree.levels[-1])}. Turn either branch "
-            "round, and the same tree has other neighbours: only the levels carry meaning."
-        ],
+        "They are in different clusters until the very last merge.",
+        {
+            "They are similar, since they are neighbours.": Mistake(
+                "leaf order read as similarity", "Any branch can be turned round its merge."
+            ),
+            "They are the two most distant units.": Mistake(
+                "level read as a distance between units",
+                "The level is an average over all pairs from the two clusters.",
+            ),
+        },
+        "Follow both leaves until their branches meet.",
+        f"Their branches meet only at level {number(tree.levels[-1])}. Turn either branch "
+        "round, and the same tree has other neighbours: only the levels carry meaning.",
     )

@@ -5,14 +5,19 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from tutor._common.notation import joined, number
-from tutor._common.printout import Arithmetic
 from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.pam import MedoidStep, build_costs, pam, swap_costs
 from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import POPULATION_SD, SUM_FOR_MEAN, all_differ, matrix, wide
+from tutor.exercises.questions.common import (
+    POPULATION_SD,
+    SUM_FOR_MEAN,
+    all_differ,
+    arithmetic,
+    matrix,
+)
 from tutor.metrics.distances import distances
 from tutor.metrics.normalization import MAD_TO_SD
 from tutor.selection.description import describe
@@ -22,21 +27,19 @@ def gdm_by_hand(draw: Draw) -> Question:
     table = draw.points(3, high=5, where=lambda x: all(map(all_differ, x.T)))
     working = distances(table, "gdm1").explain("A", "B")
     fraction = 0.5 - working.value
+    slips = {
+        Mistake("fraction only", "The distance is ½ minus the fraction."): fraction,
+        Mistake("fraction added", "Subtract the fraction from ½."): 0.5 + fraction,
+        Mistake("the 2 left out", "The denominator is twice the root."): 0.5 - 2 * fraction,
+    }
     return Question(
         "GDM1 by hand",
         [
             "Find the GDM1 distance between A and B, to two decimals. Use these values as they "
             "are, without normalising.",
-            wide(table),
+            table.T,
         ],
-        Number(
-            working.value,
-            {
-                Mistake("fraction only", "The distance is ½ minus the fraction."): fraction,
-                Mistake("fraction added", "Subtract the fraction from ½."): 0.5 + fraction,
-                Mistake("the 2 left out", "The denominator is twice the root."): 0.5 - 2 * fraction,
-            },
-        ),
+        Number(working.value, slips, by_hand=True),
         [
             "Write down A − B, A − C, B − A and B − C, for X and for Y.",
             "On top: (A − B)(B − A) and (A − C)(B − C), summed over both variables. Below: twice "
@@ -51,19 +54,17 @@ def cost(draw: Draw) -> Question:
     rows = sorted(draw.sample(range(6), 2))
     step, to_medoids = MedoidStep(d, rows, rows), d.matrix[rows]
     nearest = to_medoids.min(axis=0)
+    slips = {
+        Mistake("distances squared", "PAM adds them as they are."): (nearest**2).sum(),
+        Mistake("both medoids counted", "Only the nearer one counts."): to_medoids.sum(),
+        Mistake("mean in place of sum", "The cost is the total."): nearest.mean(),
+    }
     return Question(
         "The cost of two medoids",
         [f"What is PAM's cost if the medoids are {' and '.join(d.units[rows])}?", matrix(d)],
-        Number(
-            step.cost,
-            {
-                Mistake("distances squared", "PAM adds them as they are."): (nearest**2).sum(),
-                Mistake("both medoids counted", "Only the nearer one counts."): to_medoids.sum(),
-                Mistake("mean in place of sum", "The cost is the total."): nearest.mean(),
-            },
-        ),
+        Number(step.cost, slips),
         ["Each unit pays the distance to its nearer medoid. A medoid pays nothing."],
-        [Arithmetic([f"cost = {joined(map(number, nearest))} = {number(step.cost)}"])],
+        [arithmetic(f"cost = {joined(map(number, nearest))} = {number(step.cost)}")],
     )
 
 
@@ -111,23 +112,19 @@ def description(draw: Draw) -> Question:
     row = describe(values, [1] * 5).iloc[0]
     mean, sd, median, mad = (float(row[name].iloc[0]) for name in ("mean", "sd", "median", "mad"))
     gaps = np.abs(np.array(values) - median)
+    slips = {
+        Mistake("deviations averaged", "Take their median."): gaps.mean(),
+        Mistake("MAD scaled", "The plain MAD has no factor."): mad * MAD_TO_SD,
+    }
     return Question(
         "Describe a cluster",
-        [
-            f"In one cluster a variable has the values {joined(map(str, values), ', ')}. Find its "
-            "mean, sample sd, median and plain median absolute deviation (MAD)."
-        ],
+        f"In one cluster a variable has the values {joined(map(str, values), ', ')}. Find its "
+        "mean, sample sd, median and plain median absolute deviation (MAD).",
         {
             "mean": Number(mean, {SUM_FOR_MEAN: sum(values)}),
             "sd": Number(sd, {POPULATION_SD: np.std(values)}),
             "median": Number(median),
-            "MAD": Number(
-                mad,
-                {
-                    Mistake("deviations averaged", "Take their median."): gaps.mean(),
-                    Mistake("MAD scaled", "The plain MAD has no factor."): mad * MAD_TO_SD,
-                },
-            ),
+            "MAD": Number(mad, slips),
         },
         ["The MAD is the median of the distances from the median."],
         [

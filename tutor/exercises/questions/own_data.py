@@ -2,17 +2,24 @@
 
 import pandas as pd
 
-from tutor.exercises.answers import Clusters, Mistake, Number, Written
+from tutor.exercises.answers import Clusters, Mistake, Number
 from tutor.exercises.blocks import Code
 from tutor.exercises.draw import Draw
-from tutor.exercises.question import Question, choice, code
-from tutor.exercises.questions.common import NOT_STANDARDISED, tree_of
+from tutor.exercises.question import Question, code
+from tutor.exercises.questions.common import (
+    NOT_STANDARDISED,
+    choice_question,
+    tree_of,
+    written_question,
+)
 from tutor.metrics.normalization import normalize
 
 
 def _fields(draw: Draw) -> pd.DataFrame:
     """Nine fields of three kinds, in which the area is large and says nothing."""
-    kinds = draw.sample([(50, 20), (72, 22), (62, 55)] * 3, 9)
+    # In edition 1 the soils are so far apart that the area seldom does any harm.
+    acidity = (50, 72, 62) if draw.edition == 1 else (50, 62, 72)
+    kinds = draw.sample([*zip(acidity, (20, 22, 55), strict=True)] * 3, 9)
     rows = [
         [
             (ph + draw.integer(-2, 2)) / 10,
@@ -58,30 +65,25 @@ def read_file(draw: Draw) -> Question:
 
 def missing_values(draw: Draw) -> Question:
     n, gaps = draw.integer(50, 60), draw.integer(36, 42)
-    return Question(
+    return choice_question(
+        draw,
         "What to do with gaps",
-        [
-            f"Your table has {n} farms and 8 variables. One of them, a minor one, is missing "
-            f"for {gaps} farms; the rest is complete. What is the soundest course?"
-        ],
-        choice(
-            draw,
-            "Leave out that variable, and say so in the report.",
-            {
-                "Leave out every farm with a gap.": Mistake(
-                    "most units dropped", "Count the farms that would remain."
-                ),
-                "Fill the gaps with 0.": Mistake(
-                    "missing taken for zero", "Those farms would cluster by their silence."
-                ),
-                "Fill the gaps with the mean.": Mistake(
-                    "most values invented",
-                    "That can serve for a few gaps, not for most of a column.",
-                ),
-            },
-        ),
-        ["Which choice loses the least, and invents nothing?"],
-        [f"Dropping rows would leave {n - gaps} farms. Dropping the column keeps all {n}."],
+        f"Your table has {n} farms and 8 variables. One of them, a minor one, is missing "
+        f"for {gaps} farms; the rest is complete. What is the soundest course?",
+        "Leave out that variable, and say so in the report.",
+        {
+            "Leave out every farm with a gap.": Mistake(
+                "most units dropped", "Count the farms that would remain."
+            ),
+            "Fill the gaps with 0.": Mistake(
+                "missing taken for zero", "Those farms would cluster by their silence."
+            ),
+            "Fill the gaps with the mean.": Mistake(
+                "most values invented", "That can serve for a few gaps, not for most of a column."
+            ),
+        },
+        "Which choice loses the least, and invents nothing?",
+        f"Dropping rows would leave {n - gaps} farms. Dropping the column keeps all {n}.",
     )
 
 
@@ -89,6 +91,10 @@ def five_steps(draw: Draw) -> Question:
     table = _fields(draw)
     labels = tree_of(normalize(table[["pH", "humus"]]), "ward").cut(3)
     kept = Mistake("irrelevant variable kept", "Choose the variables that bear on the question.")
+    slips = {
+        NOT_STANDARDISED: tree_of(table, "ward").cut(3),
+        kept: tree_of(normalize(table), "ward").cut(3),
+    }
     return Question(
         "All five steps",
         [
@@ -96,13 +102,7 @@ def five_steps(draw: Draw) -> Question:
             "area in ares. Choose the variables, scale them, and apply Ward's method.",
             _file(table),
         ],
-        Clusters(
-            labels,
-            {
-                NOT_STANDARDISED: tree_of(table, "ward").cut(3),
-                kept: tree_of(normalize(table), "ward").cut(3),
-            },
-        ),
+        Clusters(labels, slips),
         ["Does the size of a field say anything about its soil?"],
         [
             code(
@@ -115,25 +115,19 @@ def five_steps(draw: Draw) -> Question:
 
 
 def report(_: Draw) -> Question:
-    return Question(
+    return written_question(
         "Write the methods paragraph",
+        'A report says only: "Cluster analysis showed that there are three types of field." '
+        "Rewrite it, in four or five sentences, so that a reader could repeat and judge the "
+        "analysis. Use an analysis of your own, or make up the details.",
         [
-            'A report says only: "Cluster analysis showed that there are three types of field." '
-            "Rewrite it, in four or five sentences, so that a reader could repeat and judge the "
-            "analysis. Use an analysis of your own, or make up the details."
+            "States the units, the variables and what was done about missing values.",
+            "States the normalisation, the distance and the method.",
+            "Says how the number of clusters was chosen.",
+            "Says how the result was checked, and claims no more than that shows.",
         ],
-        Written(
-            [
-                "States the units, the variables and what was done about missing values.",
-                "States the normalisation, the distance and the method.",
-                "Says how the number of clusters was chosen.",
-                "Says how the result was checked, and claims no more than that shows.",
-            ]
-        ),
-        working=[
-            "For example: Nine fields were described by soil pH and humus content; no value was "
-            "missing. Both variables were standardised and clustered by Ward's method on squared "
-            "Euclidean distances. We cut at three clusters, where the silhouette was highest. "
-            "k-means gave the same groups, but with so few fields they describe this farm only."
-        ],
+        "For example: Nine fields were described by soil pH and humus content; no value was "
+        "missing. Both variables were standardised and clustered by Ward's method on squared "
+        "Euclidean distances. We cut at three clusters, where the silhouette was highest. "
+        "k-means gave the same groups, but with so few fields they describe this farm only.",
     )

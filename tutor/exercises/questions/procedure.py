@@ -1,12 +1,17 @@
 """Choosing a procedure: the search and its traps, noise variables, and stability."""
 
+from functools import partial
+
+import numpy as np
 import pandas as pd
 
+from tutor import datasets
 from tutor._common.notation import number
-from tutor.exercises.answers import Mistake, Names, Number, Written
+from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.draw import Draw
-from tutor.exercises.question import Question, choice, code
-from tutor.exercises.questions.stations import fewer_stations, loading
+from tutor.exercises.question import Question, code
+from tutor.exercises.questions.common import choice_question, written_question
+from tutor.exercises.questions.stations import ALL_STATIONS, fewer_stations, loading
 from tutor.selection.hinov import VariableScores
 from tutor.selection.procedure_search import search
 
@@ -14,11 +19,13 @@ from tutor.selection.procedure_search import search
 def run_search(draw: Draw) -> Question:
     table, k = fewer_stations(draw), draw.integer(3, 4)
 
-    def best(normalization: str, metric: str) -> float:
-        return search(table, k=k, normalizations=normalization, distances=metric).best.value
-
-    found = search(table, k=k, normalizations="n1", distances="manhattan")
+    narrowed = partial(search, k=k, normalizations="n1", distances="manhattan")
+    found = narrowed(table)
     unnarrowed = Mistake("another distance won", "Narrow the search with distances=.")
+    slips = {
+        unnarrowed: narrowed(table, distances="sqeuclidean").best.value,
+        ALL_STATIONS: narrowed(datasets.stations()).best.value,
+    }
     return Question(
         "Run a search",
         [
@@ -27,10 +34,7 @@ def run_search(draw: Draw) -> Question:
             "What is the best silhouette, to two decimals?",
             loading(table),
         ],
-        {
-            "procedures": Number(len(found.table)),
-            "silhouette": Number(found.best.value, {unnarrowed: best("n1", "sqeuclidean")}),
-        },
+        {"procedures": Number(len(found.table)), "silhouette": Number(found.best.value, slips)},
         [
             "`tutor.search` takes `k=`, `normalizations=` and `distances=`.",
             "The result's `.table` has one row for each procedure, with the best one first.",
@@ -49,77 +53,64 @@ def suspicious_winner(draw: Draw) -> Question:
         "PAM": [(top - draw.integer(12, 16)) / 100, f"{n - part}, {part}"],
         "complete": [(top - draw.integer(18, 22)) / 100, f"{n - part - 2}, {part + 2}"],
     }
-    return Question(
+    return choice_question(
+        draw,
         "A suspicious winner",
         [
             f"These are the best rows of a search on {n} herds, all with k = 2 and the same "
             "distance. What do you do next?",
             pd.DataFrame.from_dict(rows, "index", columns=["silhouette", "sizes"]),
         ],
-        choice(
-            draw,
-            "Look at the lone herd, then search again without it.",
-            {
-                "Report the first row: it has the highest silhouette.": Mistake(
-                    "winner taken on trust", "Read its sizes. Has it divided the herds into kinds?"
-                ),
-                "Report that the herds form no clusters.": Mistake(
-                    "outlier hides the rest", "Two other methods find nearly the same split."
-                ),
-            },
-        ),
-        ["What has the first row really found?"],
-        [
-            "One far unit makes all the others look close together, so setting it apart scores "
-            "well and says nothing about the rest. It may be a typing error or a special case: "
-            "find out which, report it, and cluster the others."
-        ],
+        "Look at the lone herd, then search again without it.",
+        {
+            "Report the first row: it has the highest silhouette.": Mistake(
+                "winner taken on trust", "Read its sizes. Has it divided the herds into kinds?"
+            ),
+            "Report that the herds form no clusters.": Mistake(
+                "outlier hides the rest", "Two other methods find nearly the same split."
+            ),
+        },
+        "What has the first row really found?",
+        "One far unit makes all the others look close together, so setting it apart scores "
+        "well and says nothing about the rest. It may be a typing error or a special case: "
+        "find out which, report it, and cluster the others.",
     )
 
 
 def across_distances(draw: Draw) -> Question:
     low = draw.integer(38, 48)
     plain, square = number(low / 100), number((low + draw.integer(15, 19)) / 100)
-    return Question(
+    return choice_question(
+        draw,
         "Is higher better?",
-        [
-            f"Two procedures put every unit in the same clusters. The silhouette is {plain} for "
-            f"the one on Euclidean distances, and {square} for the one on squared Euclidean "
-            "distances. Which clustering is better?"
-        ],
-        choice(
-            draw,
-            "Neither: only the yardstick differs.",
-            {
-                "The one on squared Euclidean distances.": Mistake(
-                    "index compared across distances", "Did any unit change its cluster?"
-                ),
-                "The one on Euclidean distances.": Mistake(
-                    "distance taken for quality", "Did any unit change its cluster?"
-                ),
-            },
-        ),
-        ["Take a = 1 and b = 2 for one unit. What is its width before and after squaring both?"],
-        [
-            "The partition is one and the same. Squaring stretches long distances more than short "
-            "ones, which raises the silhouette. Compare index values only within one distance and "
-            "one normalisation."
-        ],
+        f"Two procedures put every unit in the same clusters. The silhouette is {plain} for "
+        f"the one on Euclidean distances, and {square} for the one on squared Euclidean "
+        "distances. Which clustering is better?",
+        "Neither: only the yardstick differs.",
+        {
+            "The one on squared Euclidean distances.": Mistake(
+                "index compared across distances", "Did any unit change its cluster?"
+            ),
+            "The one on Euclidean distances.": Mistake(
+                "distance taken for quality", "Did any unit change its cluster?"
+            ),
+        },
+        "Take a = 1 and b = 2 for one unit. What is its width before and after squaring both?",
+        "The partition is one and the same. Squaring stretches long distances more than short "
+        "ones, which raises the silhouette. Compare index values only within one distance and "
+        "one normalisation.",
     )
 
 
 def noise_variables(draw: Draw) -> Question:
     names = ["height", "yield", "protein", "moisture", "weight"]
     noise = draw.sample(names, 2)
-    agreement = pd.DataFrame(1.0, names, names)
-    for row, first in enumerate(names):
-        for second in names[:row]:
-            low, high = (1, 9) if {first, second} & set(noise) else (50, 85)
-            agreement.loc[first, second] = agreement.loc[second, first] = (
-                draw.integer(low, high) / 100
-            )
-    found = VariableScores(agreement)
-    kept = [name for name in names if name not in noise]
+    agreement = np.eye(len(names))
+    for row, column in zip(*np.tril_indices(len(names), -1), strict=True):
+        low, high = (1, 9) if {names[row], names[column]} & set(noise) else (50, 85)
+        agreement[row, column] = agreement[column, row] = draw.integer(low, high) / 100
+    table = pd.DataFrame(agreement, names, names)
+    found = VariableScores(table)
     diagonal = Mistake("diagonal counted", "Leave out a variable's agreement with itself.")
     averaged = Mistake("mean in place of sum", "The score is the total of the row.")
     highest = Mistake("high scores taken for noise", "Noise agrees with nothing.")
@@ -130,11 +121,11 @@ def noise_variables(draw: Draw) -> Question:
             "Wheat samples were clustered on each variable alone. This is the adjusted Rand index "
             "between every two of those partitions. What is the HINoV score of height? Which "
             "variables are noise?",
-            agreement,
+            table,
         ],
         {
             "score": Number(score, {diagonal: score + 1, averaged: score / 4}),
-            "noise": Names(noise, {highest: kept}, among=names),
+            "noise": Names(noise, {highest: set(names) - set(noise)}, among=names),
         },
         ["Add up each row without its diagonal. Then sort the totals and find the largest drop."],
         [found],
@@ -144,51 +135,41 @@ def noise_variables(draw: Draw) -> Question:
 def stability(draw: Draw) -> Question:
     stable = draw.integer(3, 4)
     means = [draw.integer(90, 97) if k == stable else draw.integer(45, 68) for k in range(2, 7)]
-    return Question(
+    return choice_question(
+        draw,
         "Stable, or real?",
         [
             "Replication on random halves gave these mean adjusted Rand indices. What may you "
             "conclude?",
             pd.DataFrame([means], ["agreement"], [f"k = {k}" for k in range(2, 7)]) / 100,
         ],
-        choice(
-            draw,
-            f"With k = {stable}, other samples would give much the same clusters.",
-            {
-                f"The population consists of exactly {stable} natural kinds.": Mistake(
-                    "stable taken for real", "Even a shapeless cloud can be cut the same way twice."
-                ),
-                f"With k = {stable}, {max(means)}% of the units are in their true class.": Mistake(
-                    "agreement taken for accuracy", "No true classes were used."
-                ),
-            },
-        ),
-        ["Replication compares two clusterings of the same half. Does it ever see the truth?"],
-        [
-            "High agreement says that the clusters do not hang on which units were sampled. "
-            "Whether they mean anything is a question for your subject."
-        ],
+        f"With k = {stable}, other samples would give much the same clusters.",
+        {
+            f"The population consists of exactly {stable} natural kinds.": Mistake(
+                "stable taken for real", "Even a shapeless cloud can be cut the same way twice."
+            ),
+            f"With k = {stable}, {max(means)}% of the units are in their true class.": Mistake(
+                "agreement taken for accuracy", "No true classes were used."
+            ),
+        },
+        "Replication compares two clusterings of the same half. Does it ever see the truth?",
+        "High agreement says that the clusters do not hang on which units were sampled. "
+        "Whether they mean anything is a question for your subject.",
     )
 
 
 def trust_the_winner(_: Draw) -> Question:
-    return Question(
+    return written_question(
         "Answer a colleague",
+        'A colleague writes: "I ran 368 procedures and took the one with the highest '
+        'silhouette, so my clusters are objectively the best." Reply in four or five sentences.',
         [
-            'A colleague writes: "I ran 368 procedures and took the one with the highest '
-            'silhouette, so my clusters are objectively the best." Reply in four or five sentences.'
+            "Says why silhouettes from different distances or normalisations do not compare.",
+            "Says what to look for in the winner's cluster sizes.",
+            "Proposes a further check, and says what it would show.",
         ],
-        Written(
-            [
-                "Says why silhouettes from different distances or normalisations do not compare.",
-                "Says what to look for in the winner's cluster sizes.",
-                "Proposes a further check, and says what it would show.",
-            ]
-        ),
-        working=[
-            "Each distance is its own yardstick: the same partition scores higher on squared "
-            "distances. A winner with a tiny cluster may only have set an outlier apart. See "
-            "whether many procedures give the same partition, and replicate it on random halves "
-            "to learn whether it depends on the sample."
-        ],
+        "Each distance is its own yardstick: the same partition scores higher on squared "
+        "distances. A winner with a tiny cluster may only have set an outlier apart. See "
+        "whether many procedures give the same partition, and replicate it on random halves "
+        "to learn whether it depends on the sample.",
     )

@@ -4,29 +4,36 @@ import numpy as np
 import pandas as pd
 
 from tutor._common.notation import joined, number
-from tutor._common.printout import Arithmetic
 from tutor.cluster.labels import agreement
-from tutor.exercises.answers import Answer, Choice, Mistake, Number, Written
+from tutor.exercises.answers import Answer, Choice, Mistake, Number
 from tutor.exercises.draw import Draw
-from tutor.exercises.question import Question, choice
-from tutor.exercises.questions.common import POPULATION_SD, wide
+from tutor.exercises.question import Question
+from tutor.exercises.questions.common import (
+    POPULATION_SD,
+    arithmetic,
+    choice_question,
+    written_question,
+)
 from tutor.metrics.distances import distances
 from tutor.metrics.normalization import MAD_TO_SD, normalize
 
 SIMILARITY = Mistake("similarity in place of distance", "The distance is 1 minus that.")
 ABSENCES_COUNTED = Mistake("shared absences counted", "Jaccard leaves out what neither unit has.")
 _SCALES = {
-    "nominal": ("its values are only names", ["breed of cattle", "soil type", "flower colour"]),
+    "nominal": (
+        "Nominal values are only names.",
+        ["breed of cattle", "soil type", "flower colour"],
+    ),
     "ordinal": (
-        "its values have an order, but the steps need not be equal",
+        "Ordinal values have an order, but the steps need not be equal.",
         ["frost damage (none, light, heavy)", "meat quality class", "rank in a wine tasting"],
     ),
     "interval": (
-        "differences mean something, but its zero is only a convention",
+        "On an interval scale differences mean something, but zero is only a convention.",
         ["soil temperature in °C", "year of planting"],
     ),
     "ratio": (
-        "its zero means none, so twice as much makes sense",
+        "On a ratio scale zero means none, so twice as much makes sense.",
         ["milk yield in litres", "farm income in euros", "number of piglets"],
     ),
 }
@@ -38,8 +45,7 @@ def name_scales(draw: Draw) -> Question:
 
     def expected(scale: str) -> Answer:
         slips = {
-            Mistake(f"taken for {other}", f"That would mean that {meaning}."): other
-            for other, (meaning, _) in _SCALES.items()
+            Mistake(f"taken for {other}", meaning): other for other, (meaning, _) in _SCALES.items()
         }
         return Choice(scale, slips, options=list(_SCALES))
 
@@ -51,7 +57,7 @@ def name_scales(draw: Draw) -> Question:
         ],
         {f"variable {place}": expected(scale) for place, scale in enumerate(order, 1)},
         ["Ask in turn: is there an order? Are the steps equal? Does zero mean none?"],
-        [f"{e}: {s}, since {_SCALES[s][0]}." for e, s in zip(examples, order, strict=True)],
+        [f"{e}: {s}. {_SCALES[s][0]}" for e, s in zip(examples, order, strict=True)],
     )
 
 
@@ -64,24 +70,20 @@ def three_normalisations(draw: Draw) -> Question:
     top = Mistake("divided by the maximum", "Subtract the minimum, and divide by the range.")
     return Question(
         "Three normalisations",
-        [
-            f"Five farms have {joined(map(str, values), ', ')} hectares. What does the value "
-            f"{value} become under n1, n2 and n4? Give two decimals."
-        ],
+        f"Five farms have {joined(map(str, values), ', ')} hectares. What does the value "
+        f"{value} become under n1, n2 and n4? Give two decimals.",
         {
-            "n1": Number(z["n1"], {POPULATION_SD: z["n1"] * x.std() / x.std(ddof=0)}),
-            "n2": Number(z["n2"], {bare: z["n2"] * MAD_TO_SD}),
+            "n1": Number(z["n1"], {POPULATION_SD: z["n1"] * x.std() / x.std(ddof=0)}, by_hand=True),
+            "n2": Number(z["n2"], {bare: z["n2"] * MAD_TO_SD}, by_hand=True),
             "n4": Number(z["n4"], {top: value / values[-1]}),
         },
         ["n1 uses the mean and sd, n2 the median and 1.4826 × MAD, n4 the minimum and range."],
         [
-            Arithmetic(
-                [
-                    f"n1: ({value} − {number(x.mean())})/{number(x.std())} = {number(z['n1'])}",
-                    f"n2: ({value} − {values[2]})/({number(MAD_TO_SD)}·{number(mad)}) "
-                    f"= {number(z['n2'])}",
-                    f"n4: ({value} − {values[0]})/{spread} = {number(z['n4'])}",
-                ]
+            arithmetic(
+                f"n1: ({value} − {number(x.mean())})/{number(x.std())} = {number(z['n1'])}",
+                f"n2: ({value} − {values[2]})/({number(MAD_TO_SD)}·{number(mad)}) "
+                f"= {number(z['n2'])}",
+                f"n4: ({value} − {values[0]})/{spread} = {number(z['n4'])}",
             ),
             "The one large farm pulls the mean and stretches the range. n2 hardly notices it.",
         ],
@@ -100,7 +102,9 @@ def counts(draw: Draw) -> Question:
         ["These animals were trapped at two sites. Find both distances, to two decimals.", table],
         {
             "Bray-Curtis": Number(bray.value, {each: canberra.value, SIMILARITY: 1 - bray.value}),
-            "Canberra": Number(canberra.value, {once: bray.value, averaged: canberra.value / 3}),
+            "Canberra": Number(
+                canberra.value, {once: bray.value, averaged: canberra.value / 3}, by_hand=True
+            ),
         },
         ["Both divide absolute differences by sums: one in total, the other species by species."],
         ["Bray–Curtis", bray, "Canberra, where the rare dormouse weighs most", canberra],
@@ -144,21 +148,17 @@ def ordinal(draw: Draw) -> Question:
         distances(pd.Series(each, list("ABCDE")), "gdm2") for each in (grades, recoded)
     )
     gaps = "GDM2 asks only whether a grade is higher, equal or lower."
-    return Question(
+    return choice_question(
+        draw,
         "Recoding an ordinal variable",
-        [
-            f"Five wines have the grades {joined(map(str, grades), ', ')}. Someone types the top "
-            "grade as 100 throughout. What happens to the GDM2 distances?"
-        ],
-        choice(
-            draw,
-            "Nothing.",
-            {
-                "The top wines move far from the rest.": Mistake("grades taken for amounts", gaps),
-                "All the distances shrink.": Mistake("GDM2 taken for a rescaling", gaps),
-            },
-        ),
-        ["Has the order of any two wines changed?"],
+        f"Five wines have the grades {joined(map(str, grades), ', ')}. Someone types the top "
+        "grade as 100 throughout. What happens to the GDM2 distances?",
+        "Nothing.",
+        {
+            "The top wines move far from the rest.": Mistake("grades taken for amounts", gaps),
+            "All the distances shrink.": Mistake("GDM2 taken for a rescaling", gaps),
+        },
+        "Has the order of any two wines changed?",
         ["The order is the same, and GDM2 uses nothing else. Before and after:", before, after],
     )
 
@@ -175,7 +175,7 @@ def same_partition(draw: Draw) -> Question:
         [
             "Three distances gave the partitions P, Q and R. Find the adjusted Rand index of P "
             "with Q by looking, and of P with R by `tutor.agreement`.",
-            wide(table),
+            table.T,
         ],
         {
             "P with Q": Number(agreement(first, second), {literal: 0}),
@@ -185,32 +185,24 @@ def same_partition(draw: Draw) -> Question:
             ),
         },
         ["`tutor.agreement` takes two lists of labels."],
-        [
-            "Q has the same groups as P under other numbers. R moves one unit: "
-            f"`tutor.agreement({first.tolist()}, {third.tolist()})`."
-        ],
+        "Q has the same groups as P under other numbers. R moves one unit: "
+        f"`tutor.agreement({first.tolist()}, {third.tolist()})`.",
     )
 
 
 def choose_distance(draw: Draw) -> Question:
     place = draw.choice(["ponds", "meadows", "forest plots"])
-    return Question(
+    return written_question(
         "Choose a distance",
+        f"For 40 {place} you know which of 200 species are present. Most species are rare. "
+        "Which distance and which clustering method would you use? Give your reasons in three "
+        "or four sentences.",
         [
-            f"For 40 {place} you know which of 200 species are present. Most species are rare. "
-            "Which distance and which clustering method would you use? Give your reasons in three "
-            "or four sentences."
+            "Names the scale of the variables, and a distance that suits it.",
+            "Says how shared absences should count here, and why.",
+            "Names a method that works with that distance, and one that does not.",
         ],
-        Written(
-            [
-                "Names the scale of the variables, and a distance that suits it.",
-                "Says how shared absences should count here, and why.",
-                "Names a method that works with that distance, and one that does not.",
-            ]
-        ),
-        working=[
-            "The variables are binary. Any two sites share the absence of most species, so simple "
-            "matching would call them all alike; Jaccard ignores shared absences. PAM or average "
-            "linkage works on any distance, while Ward and k-means need Euclidean ones."
-        ],
+        "The variables are binary. Any two sites share the absence of most species, so simple "
+        "matching would call them all alike; Jaccard ignores shared absences. PAM or average "
+        "linkage works on any distance, while Ward and k-means need Euclidean ones.",
     )

@@ -1,42 +1,45 @@
 """The weather stations, with a few left out so that the numbers are new."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from tutor import datasets
+import tutor
 from tutor.cluster.kmeans import kmeans
 from tutor.cluster.labels import match_labels, vko
 from tutor.cluster.optimum import optimal_partition
 from tutor.cluster.relocation import relocate
 from tutor.cluster.results.tree import Tree
-from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Written
+from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number
 from tutor.exercises.blocks import Code, Picture
 from tutor.exercises.draw import Draw
-from tutor.exercises.question import Question, choice, code
+from tutor.exercises.question import Question, code
 from tutor.exercises.questions.basics import MEANINGS
 from tutor.exercises.questions.common import (
     MEDIAN_FOR_MEAN,
     NOT_STANDARDISED,
     POPULATION_SD,
+    choice_question,
     groups,
+    nearest_both_ways,
     squared,
     tree_of,
-    wide,
+    written_question,
 )
 from tutor.exercises.questions.ward import INCREASE
 from tutor.metrics.normalization import normalize
 from tutor.selection.description import describe
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_all_stations = cache(datasets.stations)
+_all_stations = cache(tutor.datasets.stations)
+_all_standardised = cache(lambda: normalize(_all_stations()))
 _WARD = """z = tutor.normalize(table, "n1")
 tree = tutor.agglomerate(tutor.distances(z, "sqeuclidean"), "ward")"""
 EARLY = Mistake(
     "standardised before dropping", "Drop the stations first, and standardise the rest."
+)
+ALL_STATIONS = Mistake(
+    "all 19 stations used", "This exercise has fewer: begin with its line that drops three."
 )
 
 
@@ -52,13 +55,25 @@ def _ward_tree(names: tuple[str, ...]) -> Tree:
     return tree_of(normalize(_all_stations().loc[list(names)]), "ward")
 
 
+def _ward(table: pd.DataFrame, k: int) -> pd.Series:
+    return _ward_tree(tuple(table.index)).cut(k)
+
+
 def loading(table: pd.DataFrame) -> Code:
     dropped = ", ".join(f'"{name}"' for name in _all_stations().index if name not in table.index)
     return code(f"table = datasets.stations().drop([{dropped}])")
 
 
-def _scaled_early(table: pd.DataFrame) -> pd.DataFrame:
-    return normalize(_all_stations()).loc[table.index]
+def _badly_prepared(
+    table: pd.DataFrame, result: Callable[[pd.DataFrame], object]
+) -> dict[Mistake, object]:
+    """The `result` for each table that a student might use in place of this one, standardised."""
+    z = _all_standardised()
+    return {
+        NOT_STANDARDISED: cache(lambda: result(table)),
+        EARLY: cache(lambda: result(z.loc[table.index])),
+        ALL_STATIONS: result(z),  # Not put off: it alone can come near the key.
+    }
 
 
 def nearest_station(draw: Draw) -> Question:
@@ -66,17 +81,11 @@ def nearest_station(draw: Draw) -> Question:
     raw, scaled = (squared(each).to_frame() for each in (table, normalize(table)))
     first, second = (d.mask(d == 0).idxmin() for d in (raw, scaled))
     name = draw.choice(table.index[first != second])
-    early = Mistake("standardised too early", "This part asks about the raw values.")
     return Question(
         "Raw against standardised",
-        [
-            f"Which of the stations is nearest to {name} on the raw values, and which after "
-            "standardising? Use squared Euclidean distances."
-        ],
-        {
-            "raw": Names(first[name], {early: second[name]}, among=table.index),
-            "standardised": Names(second[name], {NOT_STANDARDISED: first[name]}, among=table.index),
-        },
+        f"Which of the stations is nearest to {name} on the raw values, and which after "
+        "standardising? Use squared Euclidean distances.",
+        nearest_both_ways(raw[name].drop(name), scaled[name].drop(name), table.index),
         [
             '`tutor.distances(table, "sqeuclidean").to_frame()` is the matrix as a DataFrame.',
             f'Put `["{name}"].sort_values()` after it. The first entry is the station itself.',
@@ -94,6 +103,11 @@ def ward_cut(draw: Draw) -> Question:
     table, k = fewer_stations(draw), draw.integer(3, 4)
     tree, n = _ward_tree(tuple(table.index)), len(table)
     labels, level = tree.cut(k), tree.levels[-k]
+    slips = _badly_prepared(table, lambda wrong: tree_of(wrong, "ward").levels[-k]) | {
+        Mistake("VKO of the raw table", "Compute it on z."): lambda: vko(table, labels),
+        INCREASE: tree.steps[-k].increase,
+        POPULATION_SD: level * n / (n - 1),
+    }
     return Question(
         "Ward's method on fewer stations",
         [
@@ -103,16 +117,7 @@ def ward_cut(draw: Draw) -> Question:
         ],
         {
             "clusters": Clusters(labels, {NOT_STANDARDISED: lambda: tree_of(table, "ward").cut(k)}),
-            "VKO": Number(
-                level,
-                {
-                    NOT_STANDARDISED: lambda: tree_of(table, "ward").levels[-k],
-                    Mistake("VKO of the raw table", "Compute it on z."): lambda: vko(table, labels),
-                    INCREASE: tree.steps[-k].increase,
-                    POPULATION_SD: level * n / (n - 1),
-                    EARLY: lambda: tree_of(_scaled_early(table), "ward").levels[-k],
-                },
-            ),
+            "VKO": Number(level, slips),
         },
         [
             "The calls are `tutor.normalize`, `tutor.distances` and `tutor.agglomerate`, in turn.",
@@ -125,11 +130,18 @@ def ward_cut(draw: Draw) -> Question:
 def describe_cluster(draw: Draw) -> Question:
     table = fewer_stations(draw)
     z, name = normalize(table), draw.choice(["padavine", "dni_sneg"])
-    labels = _ward_tree(tuple(z.index)).cut(3)
+    labels = _ward(table, 3)
     station = draw.choice(labels.index[labels.map(labels.value_counts()) > 2])
     own, means = labels[station], describe(table, labels, "mean")
     members = labels == own
     scaled = Mistake("standardised values described", "Describe clusters in the raw units.")
+    everyone = _ward(_all_stations(), 3)
+    others = _all_stations()[name][everyone == everyone[station]]
+    slips = {
+        scaled: z[name][members].mean(),
+        MEDIAN_FOR_MEAN: table[name][members].median(),
+        ALL_STATIONS: others.mean(),
+    }
     return Question(
         "Describe a cluster",
         [
@@ -139,11 +151,8 @@ def describe_cluster(draw: Draw) -> Question:
             loading(table),
         ],
         {
-            "size": Number(members.sum()),
-            "mean": Number(
-                means[name][own],
-                {scaled: z[name][members].mean(), MEDIAN_FOR_MEAN: table[name][members].median()},
-            ),
+            "size": Number(members.sum(), {ALL_STATIONS: len(others)}),
+            "mean": Number(means[name][own], slips),
         },
         [f'`labels["{station}"]` is the row to read in `tutor.describe(table, labels, "mean")`.'],
         [
@@ -156,13 +165,8 @@ def describe_cluster(draw: Draw) -> Question:
 
 def read_profiles(draw: Draw) -> Question:
     z = normalize(fewer_stations(draw))
-    labels = _ward_tree(tuple(z.index)).cut(4)
+    labels = _ward(z, 4)
     means = z.groupby(labels).mean()
-
-    def paint(ax: "Axes") -> None:
-        from tutor import plot
-
-        plot.profiles(z, labels, ax=ax)
 
     def highest(name: str) -> Answer:
         lowest = Mistake("profile read upside down", "Below 0 means below the average station.")
@@ -173,7 +177,10 @@ def read_profiles(draw: Draw) -> Question:
         [
             "These are the profiles of four clusters of stations. Give the number of the cluster "
             "that is wettest, the one with most snow, and the one with the mildest nights.",
-            Picture(f"Each cluster's standardised means:\n{means.round(1)}", paint=paint),
+            Picture(
+                f"Each cluster's standardised means:\n{means.round(1)}",
+                paint=lambda ax: tutor.plot.profiles(z, labels, ax=ax),
+            ),
         ],
         {
             "wettest": highest("padavine"),
@@ -195,10 +202,7 @@ def best_of_starts(draw: Draw) -> Question:
     many = Mistake("start not given", "Pass the names as start= to make this one run.")
 
     def slips(start: str | list[str]) -> dict[Mistake, object]:
-        return {
-            NOT_STANDARDISED: lambda: kmeans(table, k, start=start).vko,
-            EARLY: lambda: kmeans(_scaled_early(table), k, start=start).vko,
-        }
+        return _badly_prepared(table, lambda wrong: kmeans(wrong, k, start=start).vko)
 
     return Question(
         "One start against many",
@@ -234,28 +238,26 @@ def who_moved(draw: Draw) -> Question:
         "Who really moved?",
         [
             "Two methods labelled the same eight units. Which units changed company?",
-            wide(pd.DataFrame({"Ward": before, "k-means": after})),
+            pd.DataFrame({"Ward": before, "k-means": after}).T,
         ],
         Names(mover, {literal: before.index[before != after]}, among=units),
         ["Write out the three groups of each method, without their numbers."],
         [
             "`tutor.match_labels` renumbers one partition to fit the other:",
-            wide(pd.DataFrame({"Ward": before, "k-means": match_labels(after, like=before)})),
+            pd.DataFrame({"Ward": before, "k-means": match_labels(after, like=before)}).T,
         ],
     )
 
 
 def improve_ward(draw: Draw) -> Question:
-    def ward(table: pd.DataFrame) -> pd.Series:
-        return _ward_tree(tuple(table.index)).cut(4)
-
     table = draw.until(
-        lambda: fewer_stations(draw), lambda t: len(relocate(normalize(t), ward(t)).steps) == 2
+        lambda: fewer_stations(draw), lambda t: len(relocate(normalize(t), _ward(t, 4)).steps) == 2
     )
     z = normalize(table)
-    fit, best = relocate(z, ward(table)), optimal_partition(z, 4)
+    fit, best = relocate(z, _ward(table, 4)), optimal_partition(z, 4)
     start, move = fit.steps
     unmoved = Mistake("Ward's VKO taken for the lowest", "Ward cannot undo an early merge.")
+    slips = _badly_prepared(table, lambda wrong: kmeans(wrong, 4).vko)
     return Question(
         "Improve on Ward",
         [
@@ -265,9 +267,7 @@ def improve_ward(draw: Draw) -> Question:
         ],
         {
             "station": Names(move.changed, among=table.index),
-            "lowest VKO": Number(
-                best.vko, {unmoved: start.vko, NOT_STANDARDISED: kmeans(table, 4).vko}
-            ),
+            "lowest VKO": Number(best.vko, {unmoved: start.vko} | slips),
         },
         ["Look at the `.steps` of `tutor.relocate`. Only `tutor.optimal_partition` gives a proof."],
         [
@@ -279,54 +279,44 @@ def improve_ward(draw: Draw) -> Question:
 
 
 def why_it_moves(draw: Draw) -> Question:
-    return Question(
+    return choice_question(
+        draw,
         "Nearer, and yet it moves",
-        [
-            "A station is nearer to the centre of its own large cluster than to a lone station "
-            "next door. Yet VKO falls when it joins the lone station. How can that be?"
-        ],
-        choice(
-            draw,
-            "Both centres shift, and the small cluster's centre comes halfway to meet it.",
-            {
-                "k-means had not converged.": Mistake(
-                    "convergence blamed", "k-means never moves a unit from its nearest centre."
-                ),
-                "It is more like the lone station than like any in its own cluster.": Mistake(
-                    "similarity blamed", "It can move even if its nearest neighbour stays behind."
-                ),
-                "VKO always falls when the clusters become more equal in size.": Mistake(
-                    "sizes alone blamed", "Moving a distant station would raise it."
-                ),
-            },
-        ),
-        ["Where is the centre of a cluster of one, after a second station joins it?"],
-        [
-            "Joining a lone station costs only half the squared distance to it, while leaving a "
-            "large cluster saves a little more than the whole squared distance to its centre."
-        ],
+        "A station is nearer to the centre of its own large cluster than to a lone station "
+        "next door. Yet VKO falls when it joins the lone station. How can that be?",
+        "Both centres shift, and the small cluster's centre comes halfway to meet it.",
+        {
+            "k-means had not converged.": Mistake(
+                "convergence blamed", "k-means never moves a unit from its nearest centre."
+            ),
+            "It is more like the lone station than like any in its own cluster.": Mistake(
+                "similarity blamed", "It can move even if its nearest neighbour stays behind."
+            ),
+            "VKO always falls when the clusters become more equal in size.": Mistake(
+                "sizes alone blamed", "Moving a distant station would raise it."
+            ),
+        },
+        "Where is the centre of a cluster of one, after a second station joins it?",
+        "Joining a lone station costs only half the squared distance to it, while leaving a "
+        "large cluster saves a little more than the whole squared distance to its centre.",
     )
 
 
 def name_clusters(draw: Draw) -> Question:
     table = fewer_stations(draw)
-    labels = _ward_tree(tuple(table.index)).cut(3)
-    return Question(
+    labels = _ward(table, 3)
+    return written_question(
         "Name the clusters",
         [
             "These are the means of three clusters of stations. Give each a short name, and "
             "describe it in a sentence that a farmer could use.",
             table.groupby(labels).mean().round(1),
         ],
-        Written(
-            [
-                "Gives each cluster a name that fits its means.",
-                "Backs each name with numbers and their units (°C, mm, days).",
-                "Says what sets each cluster apart from the others.",
-            ]
-        ),
-        working=[
-            "A good description picks the one or two variables in which a cluster is highest or "
-            f"lowest, and quotes them. The clusters are {groups(labels)}.",
+        [
+            "Gives each cluster a name that fits its means.",
+            "Backs each name with numbers and their units (°C, mm, days).",
+            "Says what sets each cluster apart from the others.",
         ],
+        "A good description picks the one or two variables in which a cluster is highest or "
+        f"lowest, and quotes them. The clusters are {groups(labels)}.",
     )

@@ -7,19 +7,10 @@ from tutor._common.printout import Arithmetic
 from tutor._common.types import Floats, Ints
 from tutor.cluster.labels import squared_deviations, vko, vko_terms
 from tutor.cluster.results.tree import Tree
-from tutor.exercises.answers import (
-    Answer,
-    Clusters,
-    Mistake,
-    Names,
-    Number,
-    Numbers,
-    Written,
-    numbers,
-)
+from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers, numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
-from tutor.exercises.questions.common import groups, has_no_tie, tree_of, wide
+from tutor.exercises.questions.common import arithmetic, groups, tree_of, written_question
 
 INCREASE = Mistake(
     "VKO increase in place of the total", "Add the VKO that the clusters had before this merge."
@@ -45,7 +36,10 @@ def _vko_and_slips(x: Floats, codes: Ints) -> tuple[Floats, dict[Mistake, Floats
 
 
 def _tree(draw: Draw, count: int) -> Tree:
-    return draw.until(lambda: tree_of(draw.points(count), "ward"), has_no_tie)
+    return draw.until(
+        lambda: tree_of(draw.points(count), "ward"),
+        lambda tree: not any(step.rivals for step in tree.steps[:-1]),
+    )
 
 
 def vko_by_variable(draw: Draw) -> Question:
@@ -59,7 +53,7 @@ def vko_by_variable(draw: Draw) -> Question:
         [
             f"The clusters are {groups(pd.Series(codes, table.index))}. Find the VKO for X, the "
             "VKO for Y, and their total.",
-            wide(table),
+            table.T,
         ],
         numbers(
             {"X": key[0], "Y": key[1], "total": key.sum()},
@@ -75,32 +69,25 @@ def vko_by_variable(draw: Draw) -> Question:
 
 
 def candidates(draw: Draw) -> Question:
-    table = draw.until(lambda: draw.points(3), lambda t: has_no_tie(tree_of(t, "ward")))
-    step = tree_of(table, "ward").steps[0]
+    tree = _tree(draw, 3)
+    table, step = pd.DataFrame(tree.table), tree.steps[0]
     costs = step.matrix[np.triu_indices(3, 1)]
-    merged = [[0, 0, 1], [0, 1, 0], [0, 1, 1]]
-    names = ["A with B", "A with C", "B with C"]
+    merged = {"A with B": [0, 0, 1], "A with C": [0, 1, 0], "B with C": [0, 1, 1]}
+    sums = [arithmetic(name, *vko_terms(table, np.array(codes))) for name, codes in merged.items()]
     return Question(
         "Price each candidate",
         [
             "Each of these points is still a cluster of its own, so VKO is 0. What would VKO be "
             "after each of the three possible merges? Which pair does Ward's method choose?",
-            wide(table),
+            table.T,
         ],
-        numbers(dict(zip(names, costs, strict=True)), {DISTANCE: 2 * costs})
+        numbers(dict(zip(merged, costs, strict=True)), {DISTANCE: 2 * costs})
         | {"pair": Names(step.members, among=table.index)},
         [
             "The mean of a pair lies halfway between the two. A unit on its own adds nothing.",
             "Each pair gives four squares: two units times two variables. The lowest sum wins.",
         ],
-        [
-            *(
-                part
-                for name, codes in zip(names, merged, strict=True)
-                for part in (name, Arithmetic(vko_terms(table, np.array(codes))))
-            ),
-            step.sentence,
-        ],
+        [*sums, step.sentence],
     )
 
 
@@ -115,12 +102,12 @@ def next_merge(draw: Draw) -> Question:
             f"After two merges of Ward's method the clusters are {groups(tree.cut(3))}. Which "
             "units make up the next new cluster? By how much does VKO increase, and what is the "
             "level of that merge?",
-            wide(pd.DataFrame(tree.table)),
+            pd.DataFrame(tree.table).T,
         ],
         {
             "new cluster": Names(step.members, {dearer: places[1]}, among=tree.units),
-            "increase": Number(step.increase, {TOTAL: step.level}),
-            "level": Number(step.level, {INCREASE: step.increase}),
+            "increase": Number(step.increase, {TOTAL: step.level}, by_hand=True),
+            "level": Number(step.level, {INCREASE: step.increase}, by_hand=True),
         },
         [
             "Find the VKO of the three clusters as they are. Then try each of the three merges.",
@@ -132,18 +119,15 @@ def next_merge(draw: Draw) -> Question:
 
 def by_hand(draw: Draw) -> Question:
     tree = _tree(draw, 4)
-    increases = np.diff(tree.levels, prepend=0)
+    slips = {INCREASE: np.diff(tree.levels, prepend=0), DISTANCE: 2 * tree.levels}
     return Question(
         "Ward's method by hand",
         [
             "Cluster these points by Ward's method. Give the three levels (the total VKO after "
             "each merge) to two decimals, and the two clusters before the last merge.",
-            wide(pd.DataFrame(tree.table)),
+            pd.DataFrame(tree.table).T,
         ],
-        {
-            "levels": Numbers(tree.levels, {INCREASE: increases, DISTANCE: 2 * tree.levels}),
-            "clusters": Clusters(tree.cut(2)),
-        },
+        {"levels": Numbers(tree.levels, slips, by_hand=True), "clusters": Clusters(tree.cut(2))},
         [
             "At each step, try the possible merges and keep the one with the lowest total VKO.",
             f"The first step: {tree.steps[0].sentence}",
@@ -166,10 +150,8 @@ def vko_function(draw: Draw) -> Question:
     head = "def cluster_vko(points):\n    "
     return function_question(
         "Write VKO",
-        [
-            "Complete the function so that it returns the VKO of one cluster, as one number. "
-            "`points` is a NumPy array with a row for each unit and a column for each variable."
-        ],
+        "Complete the function so that it returns the VKO of one cluster, as one number. "
+        "`points` is a NumPy array with a row for each unit and a column for each variable.",
         Function(f"{head}return ...", [[draw.points(n).to_numpy().tolist()] for n in (3, 4, 2)]),
         expected,
         ["`points.mean(axis=0)` is the mean of each column. Subtract, square and add."],
@@ -178,23 +160,17 @@ def vko_function(draw: Draw) -> Question:
 
 
 def lowest_vko(_: Draw) -> Question:
-    return Question(
+    return written_question(
         "The lowest VKO",
+        'A classmate says: "Low VKO is good, so I cut the dendrogram where VKO is lowest." '
+        "Answer them in three or four sentences.",
         [
-            'A classmate says: "Low VKO is good, so I cut the dendrogram where VKO is lowest." '
-            "Answer them in three or four sentences."
+            "Says what VKO measures.",
+            "Says where this rule would cut, and why.",
+            "Offers a better way to choose the cut.",
         ],
-        Written(
-            [
-                "Says what VKO measures.",
-                "Says where this rule would cut, and why.",
-                "Offers a better way to choose the cut.",
-            ]
-        ),
-        working=[
-            "VKO measures how far units lie from the means of their clusters. No merge can lower "
-            "it, so it is lowest, at 0, when every unit is alone, and that summarises nothing. "
-            "Cut below a merge that costs much more than those before it, and check that the "
-            "clusters make sense."
-        ],
+        "VKO measures how far units lie from the means of their clusters. No merge can lower "
+        "it, so it is lowest, at 0, when every unit is alone, and that summarises nothing. "
+        "Cut below a merge that costs much more than those before it, and check that the "
+        "clusters make sense.",
     )
