@@ -95,11 +95,14 @@ def key(
     assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)],
     student: Annotated[str, typer.Argument(help="The student's ID.")],
     working: Annotated[bool, typer.Option(help="Print the worked solutions too.")] = False,
+    edition: Annotated[
+        int | None, typer.Option(help="1, for a notebook that names no edition.")
+    ] = None,
 ) -> None:
     """Print one student's questions with their answers."""
     from tutor.exercises.lookup import find_assignment
 
-    typer.echo(find_assignment(assignment).key(student, working=working))
+    typer.echo(find_assignment(assignment).key(student, working=working, edition=edition))
 
 
 @app.command()

@@ -16,6 +16,7 @@ from tests.exercises.filled_in import (
     filled_notebook,
     mistaken_answer,
     output_with,
+    right_answer,
     save,
     write_class,
 )
@@ -51,6 +52,17 @@ def test_a_submission_in_format_1_saved_by_jupyterlab(desk):
     (row,) = desk.grade(Path(__file__).parents[1] / "exercises/format_1.ipynb").values()
     assert [row[f"Q{n}"] for n in range(1, 7)] == ["3", "3", "2", "1", "0", ""]
     assert (row["total"], row["flags"]) == ("9", "")
+
+
+def test_each_answer_is_marked_against_the_edition_that_it_answers(desk):
+    week, records = HOMEWORK["week2"], []
+    for number in week.numbers:
+        edition = 1 + number % 2
+        answer = right_answer(week.question(number, "1", edition))
+        records.append(Record("week2", "1", number, answer, edition=edition))
+    save({"cells": [{"outputs": [output_with(*records)]}]}, desk.inbox / "a.ipynb")
+    assert week.key("1", edition=1) != week.key("1", edition=2)
+    assert desk.grade()["1"]["total"] == "13"
 
 
 def test_the_report_and_the_feedback_name_the_mistake(desk):

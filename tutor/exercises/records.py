@@ -42,7 +42,8 @@ def latest(records: Iterable[Record]) -> dict[int, Record]:
     return {record.question: record for record in in_order}
 
 
-def _restored(saved: Any) -> Record:
+def restored(saved: Any) -> Record:
+    """One of the records of an `attachment`."""
     time = datetime.fromisoformat(saved["time"]).astimezone(UTC)
     name, student = str(saved["assignment"])[:80], as_id(saved["student"])
     edition = as_edition(saved.get("edition", 1))
@@ -66,7 +67,7 @@ def read_records(content: bytes) -> tuple[list[Record], list[str]]:
             if output["format"] > EDITION:
                 problems.add("Holds answers saved by a later release; update this course.")
             else:
-                records += [_restored(saved) for saved in output["records"]]
+                records += [restored(saved) for saved in output["records"]]
         except (ValueError, LookupError, TypeError, OverflowError, OSError):
             problems.add("Holds a damaged record of an answer; open the notebook.")
     return records, sorted(problems)

@@ -30,7 +30,7 @@ import tutor
 from tutor import datasets, exercises
 
 student_id = ""  # your ID goes between the quotes
-hw = exercises.homework("{}", student_id)"""
+hw = exercises.homework("{}", student_id, edition={})"""
 _HAND_IN = """\
 ## Hand in
 
@@ -51,7 +51,7 @@ def blank_notebook(assignment: Assignment, reference: str) -> Any:
     about = f"{assignment.introduction} {worth}".strip()
     cells = [
         new_markdown_cell(f"# Homework: {assignment.title}\n\n{about}\n\n{_HOW}", id="title"),
-        new_code_cell(_OPENING.format(reference), id="student"),
+        new_code_cell(_OPENING.format(reference, assignment.edition), id="student"),
     ]
     for number, question in questions.items():
         cells += [

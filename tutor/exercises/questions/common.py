@@ -9,7 +9,8 @@ from scipy.cluster import hierarchy
 
 from tutor._common.notation import number
 from tutor._common.printout import Arithmetic, Grid
-from tutor.cluster.results.tree import Tree, agglomerate
+from tutor.cluster.hierarchical import agglomerate
+from tutor.cluster.results.tree import Tree
 from tutor.exercises.answers import Answer, Choice, Mistake, Names, Written
 from tutor.exercises.blocks import Picture, Text
 from tutor.exercises.draw import Draw

@@ -10,7 +10,9 @@ from scipy.spatial.distance import pdist
 from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
 from tutor._common.types import Ints
-from tutor.cluster.results.tree import Tree, agglomerate
+from tutor.cluster.hierarchical import agglomerate
+from tutor.cluster.results.merge import Merge
+from tutor.cluster.results.tree import Tree
 from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers, numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
@@ -254,7 +256,7 @@ def four_updates(draw: Draw) -> Question:
             "centroid and median. They part in the second, where the sizes are 2 and 1."
         ],
         [
-            arithmetic(name, *step.tree.steps[0].updates(), *step.updates())
+            arithmetic(name, *Merge(step.tree, 0).updates(), *step.updates())
             for name, step in zip(names, steps, strict=True)
         ],
     )

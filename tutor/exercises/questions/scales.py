@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tutor._common.notation import joined, number
-from tutor.cluster.labels import agreement
+from tutor.cluster.agreement import agreement
 from tutor.exercises.answers import Answer, Choice, Mistake, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question

@@ -6,6 +6,7 @@ from functools import cache
 import pandas as pd
 
 import tutor
+from tutor.cluster.agreement import match_labels
 from tutor.cluster.kmeans import kmeans
 from tutor.cluster.labels import vko
 from tutor.cluster.optimum import optimal_partition

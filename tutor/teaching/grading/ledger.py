@@ -7,7 +7,7 @@ from typing import Any
 
 from tutor._common.errors import InputError
 from tutor._common.files import write_whole
-from tutor.exercises.records import MIME_TYPE, attachment, read_records
+from tutor.exercises.records import MIME_TYPE, attachment, restored
 from tutor.teaching.grading.cells import Entry, History
 from tutor.teaching.grading.class_list import Rows
 from tutor.teaching.grading.submissions import Submission
@@ -63,8 +63,7 @@ def _history(saved: Any) -> History:
 
 
 def _submission(saved: Any) -> Submission:
-    notebook = {"cells": [{"outputs": [{"data": {MIME_TYPE: saved["records"]}}]}]}
-    return Submission(**saved | {"records": read_records(json.dumps(notebook).encode())[0]})
+    return Submission(**saved | {"records": list(map(restored, saved["records"]["records"]))})
 
 
 def load(folder: Path) -> Ledger:

@@ -38,7 +38,7 @@ class Marked:
         if self.file.old_row:
             return self.file.number
         record = self.answers.get(number)
-        return record and (canonical(self.typed_id), record.answer)
+        return record and (canonical(self.typed_id), record.edition, record.answer)
 
 
 def commonest_assignment(submissions: Sequence[Submission]) -> str:
@@ -70,7 +70,7 @@ def _as_graded_before(marked: Marked, assignment: Assignment) -> Marked:
         marked.points = {n: None if isinstance(cell, str) else cell for n, cell in cells.items()}
         marked.last_answer, marked.questions = (
             str(row[LAST_ANSWER]),
-            assignment.questions(marked.typed_id),
+            assignment.questions(marked.typed_id, edition=1),
         )
     else:
         marked.flags.append("It could not be graded; grade it again to see why.")
@@ -100,7 +100,11 @@ def mark(file: Submission, assignment: Assignment) -> Marked:
     if others := {r.student for r in ours if r.student and canonical(r.student) != student}:
         marked.flags.append(f"Changed ID: work under {listing(sorted(others))} is not counted.")
     answers = latest(r for r in ours if canonical(r.student) == student and r.question != OPENING)
-    questions = assignment.questions(marked.typed_id)
+    newest = max(ours, key=lambda record: record.time)
+    questions = {
+        n: assignment.question(n, student, answers.get(n, newest).edition)
+        for n in assignment.numbers
+    }
     verdicts = {
         number: question.judge(answers[number].answer if number in answers else None)
         for number, question in questions.items()

@@ -15,9 +15,9 @@ from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.curves import highlight
 from tutor._graphics.scenes.trees import Dendrogram, lineage
 from tutor._graphics.scenes.units import MOST_NAMED, spokes
+from tutor.cluster.hierarchical import agglomerate
 from tutor.cluster.labels import cluster_means
 from tutor.cluster.results.merge import Merge
-from tutor.cluster.results.tree import agglomerate
 from tutor.metrics.distances import distances
 from tutor.widgets.board import Board
 from tutor.widgets.film import HEIGHT, Frame

@@ -7,7 +7,7 @@ from tutor._common.notation import counted, number
 from tutor._graphics.palette import numbered
 from tutor._graphics.scenes.trees import Dendrogram, lineage
 from tutor._graphics.scenes.units import map_scene, profiles_scene
-from tutor.cluster.results.tree import agglomerate
+from tutor.cluster.hierarchical import agglomerate
 from tutor.metrics.distances import distances
 from tutor.metrics.normalization import normalize
 from tutor.widgets.film import HEIGHT, Film, Frame
