@@ -1,25 +1,19 @@
-"""The kinds of answer: how each is read, compared with its key, and told from a usual mistake."""
+"""The kinds of answer: how each is read, and which field and table of outcomes it has."""
 
+import dataclasses
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import pandas as pd
 
 from tutor._common.notation import number
+from tutor._common.outcomes import Field, Interval, Outcome, look_up
 from tutor.exercises.names import bare, names_in, unknown_name, words_in
-from tutor.exercises.numerals import (
-    Interval,
-    Unreadable,
-    accepted,
-    as_number,
-    roundings,
-    split_numbers,
-    within,
-)
+from tutor.exercises.numerals import Unreadable, accepted, as_number, roundings, split_numbers
 from tutor.exercises.plain import Plain, failure_in, is_blank, plain
 
 Status = Literal["right", "wrong", "blank", "unreadable", "written"]
@@ -53,20 +47,26 @@ class Answer(ABC):
     """
 
     key: Any
-    mistakes: Mapping[Mistake, Any] = field(default_factory=dict)
-    also: Sequence[Any] = field(default=(), kw_only=True)
+    mistakes: Mapping[Mistake, Any] = dataclasses.field(default_factory=dict)
+    also: Sequence[Any] = dataclasses.field(default=(), kw_only=True)
     example: ClassVar[str] = ""
+    fallback: ClassVar[str] = ""
 
     @abstractmethod
     def read(self, value: Plain) -> Any:
         """The answer in a form that can be compared. Raises `Unreadable`."""
 
-    def same(self, given: Any, key: Any) -> bool:
-        return bool(given == key)
+    @abstractmethod
+    def blank_field(self) -> Field:
+        """The field without its outcomes, which gives nothing away."""
 
-    def nudge(self, given: Any, key: Any) -> str:
-        """What to say of a wrong answer that is none of the usual mistakes."""
-        return ""
+    def _when(self, result: Any) -> Any:
+        """What `read` returned, as the condition of an outcome."""
+        return result
+
+    def _near_misses(self, key: Any) -> Iterable[Outcome]:
+        """What to say of wrong answers that are none of the usual mistakes."""
+        return ()
 
     def words(self, given: Any) -> str:
         """What `read` returned, for a reader."""
@@ -82,20 +82,34 @@ class Answer(ABC):
         slips = {m: plain(each() if callable(each) else each) for m, each in self.mistakes.items()}
         return {mistake: self.read(slip) for mistake, slip in slips.items() if slip != "nan"}
 
+    @cached_property
+    def _right_outcomes(self) -> list[Outcome]:
+        return [Outcome(self._when(key), right=True) for key in self.right_answers]
+
+    def _outcomes(self) -> Iterator[Outcome]:
+        yield from self._right_outcomes
+        for (name, advice), slip in self.wrong_answers.items():
+            yield Outcome(self._when(slip), False, f"Likely mistake: {name}. {advice}", name)
+        yield from self._near_misses(self.right_answers[0])
+
+    def field(self) -> Field:
+        """The field with its whole table: right answers, usual mistakes, and near misses."""
+        return replace(self.blank_field(), outcomes=list(self._outcomes()), fallback=self.fallback)
+
     def catches(self, mistake: Mistake) -> bool:
         """Whether a mistake loses this part's point. A slow one is taken on trust."""
         slip = self.mistakes[mistake]
-        return callable(slip) or not self._is_right(plain(slip))
-
-    def _is_right(self, value: Plain) -> bool:
-        return value != "nan" and any(self.same(self.read(value), k) for k in self.right_answers)
+        if callable(slip) or plain(slip) == "nan":
+            return True
+        given = self.read(plain(slip))
+        return not look_up(self.blank_field().kind, self._right_outcomes, "", given).right
 
     def write(self) -> str:
         """The key, for a reader."""
         return " or ".join(map(self.words, self.right_answers))
 
     def judge(self, value: Plain) -> Finding:
-        """Compare an answer with the key, and then with the usual mistakes."""
+        """Read an answer, and look it up in the table."""
         if is_blank(value):
             return Finding("blank", "Not answered yet.")
         try:
@@ -104,25 +118,18 @@ class Answer(ABC):
             given = self.read(value)
         except Unreadable as problem:
             return Finding("unreadable", str(problem), "answer in another form")
-        read_as = self.words(given)
-        if self._is_right(value):
-            return Finding("right", read_as=read_as)
-        for (name, advice), slip in self.wrong_answers.items():
-            if self.same(given, slip):
-                return Finding("wrong", f"Likely mistake: {name}. {advice}", name, read_as)
-        return Finding("wrong", self.nudge(given, self.right_answers[0]), read_as=read_as)
+        outcome = look_up(self.blank_field().kind, self._outcomes(), self.fallback, given)
+        status: Status = "right" if outcome.right else "wrong"
+        return Finding(status, outcome.message, outcome.mistake, self.words(given))
 
 
 @dataclass(frozen=True)
 class _Numeric(Answer):
-    by_hand: bool = field(default=False, kw_only=True)
+    by_hand: bool = dataclasses.field(default=False, kw_only=True)
 
     def intervals(self, result: float) -> list[Interval]:
         """The closed intervals that count as this number of the key, or of a mistake's result."""
         return accepted(result, self.by_hand)
-
-    def _matches(self, given: float, result: float) -> bool:
-        return within(given, self.intervals(result))
 
 
 class Number(_Numeric):
@@ -137,13 +144,17 @@ class Number(_Numeric):
     def read(self, value: Plain) -> float:
         return as_number(value)
 
-    def same(self, given: float, key: float) -> bool:
-        return self._matches(given, key)
+    def blank_field(self) -> Field:
+        return Field("number")
 
-    def nudge(self, given: float, key: float) -> str:
-        if given and given in roundings(key, 0) + roundings(key, 1):
-            return "Near, but too rough. Give two decimals."
-        return "Check the sign." if self.same(-given, key) else ""
+    def _when(self, result: float) -> list[Interval]:
+        return self.intervals(result)
+
+    def _near_misses(self, key: float) -> Iterator[Outcome]:
+        if rough := [(each, each) for each in roundings(key, 0) + roundings(key, 1) if each]:
+            yield Outcome(rough, message="Near, but too rough. Give two decimals.")
+        mirrored = [(-high, -low) for low, high in self.intervals(key)]
+        yield Outcome(mirrored, message="Check the sign.")
 
     def words(self, given: float) -> str:
         return number(given)
@@ -169,14 +180,18 @@ class Numbers(_Numeric):
             )
         return list(map(as_number, items))
 
-    def same(self, given: list[float], key: list[float]) -> bool:
-        return all(map(self._matches, given, key))
+    def blank_field(self) -> Field:
+        return Field("row", size=len(self.key))
 
-    def nudge(self, given: list[float], key: list[float]) -> str:
-        if self.same(sorted(given), sorted(key)):
-            return "The numbers are right, but not in the order asked for."
-        place = list(map(self._matches, given, key)).index(False)
-        return f"Number {place + 1} is the first that is off."
+    def _when(self, result: list[float]) -> list[list[Interval]]:
+        return list(map(self.intervals, result))
+
+    def _near_misses(self, key: list[float]) -> Iterator[Outcome]:
+        shuffled = "The numbers are right, but not in the order asked for."
+        yield Outcome(self._when(sorted(key)), message=shuffled, match="sorted")
+        for right in reversed(range(len(key))):
+            message = f"Number {right + 1} is the first that is off."
+            yield Outcome(self._when(key[:right]), message=message)
 
     def words(self, given: list[float]) -> str:
         return "; ".join(map(number, given))
@@ -190,8 +205,9 @@ class Names(Answer):
     'right'
     """
 
-    among: Iterable[object] = field(kw_only=True)
+    among: Iterable[object] = dataclasses.field(kw_only=True)
     example = "one or more names, in quotes"
+    fallback = "Check how many belong."
 
     def read(self, value: Plain) -> frozenset[str]:
         among = list(map(str, self.among))
@@ -199,8 +215,14 @@ class Names(Answer):
             return frozenset(found)
         raise unknown_name(among)
 
-    def nudge(self, given: frozenset[str], key: frozenset[str]) -> str:
-        return "" if len(given) == len(key) else f"Check how many belong: you name {len(given)}."
+    def blank_field(self) -> Field:
+        return Field("tick", list(map(str, self.among)))
+
+    def _when(self, result: frozenset[str]) -> list[str]:
+        return sorted(result)
+
+    def _near_misses(self, key: frozenset[str]) -> Iterator[Outcome]:
+        yield Outcome(len(key), match="size")
 
     def words(self, given: frozenset[str]) -> str:
         return ", ".join(sorted(given))
@@ -215,6 +237,7 @@ class Clusters(Answer):
     """
 
     example = 'groups such as ["AB", "CDE"], or a label for each unit'
+    fallback = "Check the number of clusters."
 
     def read(self, value: Plain) -> frozenset[frozenset[str]]:
         units = list(map(str, self.key.index))
@@ -238,10 +261,14 @@ class Clusters(Answer):
             "or one label for each unit."
         )
 
-    def nudge(self, given: frozenset[object], key: frozenset[object]) -> str:
-        if len(given) == len(key):
-            return ""
-        return f"Check the number of clusters: you have {len(given)}."
+    def blank_field(self) -> Field:
+        return Field("groups", list(map(str, self.key.index)))
+
+    def _when(self, result: frozenset[frozenset[str]]) -> list[list[str]]:
+        return sorted(map(sorted, result))
+
+    def _near_misses(self, key: frozenset[object]) -> Iterator[Outcome]:
+        yield Outcome(len(key), match="size")
 
     def words(self, given: frozenset[frozenset[str]]) -> str:
         return " ".join(f"{{{', '.join(group)}}}" for group in sorted(map(sorted, given)))
@@ -255,13 +282,18 @@ class Choice(Answer):
     'right'
     """
 
-    options: Sequence[str] = field(kw_only=True)
+    options: Sequence[str] = dataclasses.field(kw_only=True)
     example = "in quotes"
 
     def lettered(self) -> dict[str, str]:
         return {chr(ord("a") + place): option for place, option in enumerate(self.options)}
 
+    def blank_field(self) -> Field:
+        return Field("choice", list(self.options))
+
     def read(self, value: Plain) -> str:
+        if value in self.options:
+            return str(value)
         known = self.lettered() | {bare(option): option for option in self.options}
         words = set(words_in(value))
         named = [option for option in self.options if words >= set(words_in(option))]
@@ -279,6 +311,12 @@ class Written(Answer):
 
     def read(self, value: Plain) -> str:
         return str(value).strip()
+
+    def blank_field(self) -> Field:
+        return Field("text")
+
+    def field(self) -> Field:
+        return self.blank_field()
 
     def judge(self, value: Plain) -> Finding:
         if is_blank(value):

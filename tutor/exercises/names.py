@@ -49,5 +49,7 @@ def names_in(value: Plain, names: Sequence[str]) -> list[str]:
     """The names meant by "AB", "a and b", "B mit C", ["A", "B"], "Bilje" or "Kocevje"."""
     if isinstance(value, dict | list):
         return [name for item in value for name in names_in(item, names)]
+    if str(value) in names:
+        return [str(value)]
     pieces = re.split("[,;+&]", str(value))
     return [name for piece in pieces for name in _read(piece.split(), names)]

@@ -2,11 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable
 
+from tutor._common.outcomes import Interval, within
 from tutor.exercises.plain import Plain
-
-Interval = tuple[float, float]
 
 _NOISE = 1e-9
 _NUMERAL = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
@@ -34,10 +32,6 @@ def split_numbers(text: str) -> list[str]:
     """The numbers in "1, 2.5", "1,2,3" or "1; 2,5"."""
     inner = text.strip(" []()")
     return re.split(r"\s*;\s*|,?\s+" if re.search(r"[;\s]", inner) else ",", inner)
-
-
-def within(value: float, intervals: Iterable[Interval]) -> bool:
-    return any(low <= value <= high for low, high in intervals)
 
 
 def roundings(key: float, decimals: int) -> list[float]:
