@@ -72,6 +72,16 @@ class Answer(ABC):
         """What `read` returned, for a reader."""
         return str(given)
 
+    def entry(self, value: Plain) -> Plain:
+        """An answer as its field holds it, whether it came from that field or from a cell."""
+        try:
+            return None if is_blank(value) else self._entry(value)
+        except Unreadable:
+            return None
+
+    def _entry(self, value: Plain) -> Plain:
+        return self.read(value)
+
     @cached_property
     def right_answers(self) -> list[Any]:
         return [self.read(plain(key)) for key in (self.key, *self.also)]
@@ -132,6 +142,12 @@ class _Numeric(Answer):
         return accepted(result, self.by_hand)
 
 
+def _as_typed(value: Plain) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{as_number(value):.10g}"
+
+
 class Number(_Numeric):
     """One number. Sensible rounding, a decimal comma and a fraction are accepted.
 
@@ -146,6 +162,9 @@ class Number(_Numeric):
 
     def blank_field(self) -> Field:
         return Field("number")
+
+    def _entry(self, value: Plain) -> str:
+        return _as_typed(value)
 
     def _when(self, result: float) -> list[Interval]:
         return self.intervals(result)
@@ -173,15 +192,21 @@ class Numbers(_Numeric):
         if isinstance(value, dict):  # Saving a notebook sorts the keys, so their order is no guide.
             value = [value[name] for name in sorted(value, key=lambda name: (len(name), name))]
         items = split_numbers(value) if isinstance(value, str) else value
-        if not isinstance(items, list) or len(items) != len(self.key) or None in items:
+        if not isinstance(items, list) or len(items) != len(self.key):
             raise Unreadable(
                 f"A list of {len(self.key)} numbers is expected here. Put commas between them, "
                 "and write decimals with a point: [1, 2.5, ...]."
             )
+        if any(map(is_blank, items)):
+            raise Unreadable(f"Give all {len(self.key)} numbers.")
         return list(map(as_number, items))
 
     def blank_field(self) -> Field:
         return Field("row", size=len(self.key))
+
+    def _entry(self, value: Plain) -> list[str]:
+        fits = isinstance(value, list) and len(value) == len(self.key)
+        return list(map(_as_typed, value if fits else self.read(value)))
 
     def _when(self, result: list[float]) -> list[list[Interval]]:
         return list(map(self.intervals, result))
@@ -218,6 +243,10 @@ class Names(Answer):
     def blank_field(self) -> Field:
         return Field("tick", list(map(str, self.among)))
 
+    def _entry(self, value: Plain) -> list[str]:
+        given = self.read(value)
+        return [name for name in map(str, self.among) if name in given]
+
     def _when(self, result: frozenset[str]) -> list[str]:
         return sorted(result)
 
@@ -252,6 +281,8 @@ class Clusters(Answer):
             if len(value) == len(units) and not any(isinstance(v, list | None) for v in value):
                 groups_by_label = pd.Series(units).groupby(pd.Series(map(str, value)))
                 return frozenset(frozenset(members) for _, members in groups_by_label)
+            if len(value) == len(units) and None in value:
+                raise Unreadable("Put every unit in a group.")
             if not any(isinstance(item, int | float | None) for item in value):
                 groups = [group for item in value if (group := names_in(item, units))]
                 if sorted(unit for group in groups for unit in group) == sorted(units):
@@ -263,6 +294,15 @@ class Clusters(Answer):
 
     def blank_field(self) -> Field:
         return Field("groups", list(map(str, self.key.index)))
+
+    def _entry(self, value: Plain) -> list[int | None]:
+        units = self.blank_field().options
+        labels = [None, *range(1, len(units) + 1)]
+        if isinstance(value, list) and len(value) == len(units) and all(v in labels for v in value):
+            return value
+        groups = enumerate(self._when(self.read(value)), 1)
+        label_of = {unit: label for label, group in groups for unit in group}
+        return [label_of[unit] for unit in units]
 
     def _when(self, result: frozenset[frozenset[str]]) -> list[list[str]]:
         return sorted(map(sorted, result))
@@ -314,6 +354,9 @@ class Written(Answer):
 
     def blank_field(self) -> Field:
         return Field("text")
+
+    def _entry(self, value: Plain) -> str:
+        return str(value)
 
     def field(self) -> Field:
         return self.blank_field()

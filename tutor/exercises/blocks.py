@@ -100,7 +100,8 @@ class Panel(Printable):
     attached: dict[str, object] = field(default_factory=dict)
 
     def blocks(self) -> list[Block]:
-        return [Sentence(self.title, strong=True), *blocks_of(self.contents)]
+        title = [Sentence(self.title, strong=True)] if self.title else []
+        return [*title, *blocks_of(self.contents)]
 
     def __repr__(self) -> str:
         return "\n".join(filter(None, (block.text() for block in self.blocks())))

@@ -96,10 +96,10 @@ class Question:
         mistakes = {mistake for part in parts for mistake in part.mistakes}
         return all(any(p.catches(m) for p in parts if m in p.mistakes) for m in mistakes)
 
-    def statement(self) -> list[Block]:
-        """The question, with its options or its rubric."""
+    def statement(self, *, with_options: bool = True) -> list[Block]:
+        """The question, with its rubric or its options. A form lists the options itself."""
         contents: list[Content] = [*blocks_of(self.text)]
-        if isinstance(self.answer, Choice):
+        if with_options and isinstance(self.answer, Choice):
             contents += [f"({letter}) {words}" for letter, words in self.answer.lettered().items()]
         if self.rubric:
             contents += ["One point for each:", *(f"• {criterion}" for criterion in self.rubric)]
@@ -147,17 +147,21 @@ class Question:
         calls = self.function.named_calls()
         return {name: self.function.output(answer, call) for name, call in calls.items()}
 
+    def split(self, value: Plain) -> dict[str, Plain]:
+        """What a captured answer gives for each part; empty if it does not fit the question."""
+        names = list(self.parts)
+        if names == [""]:
+            return {"": value}
+        if isinstance(value, list) and len(value) == len(names):
+            return dict(zip(names, value, strict=True))
+        if isinstance(value, dict) and set(value) & set(names):
+            return {name: value.get(name) for name in names}
+        return dict.fromkeys(names) if is_blank(value) else {}
+
     def judge(self, value: Plain) -> Verdict:
         """The verdict on a captured answer."""
-        names = list(self.parts)
-        if isinstance(value, list) and len(value) == len(names) and names != [""]:
-            value = dict(zip(names, value, strict=True))
-        if names == [""]:
-            given = {"": value}
-        elif is_blank(value) or (isinstance(value, dict) and set(value) & set(names)):
-            given = {name: value.get(name) if isinstance(value, dict) else None for name in names}
-        else:
-            problem = failure_in(value) or f"Give one answer for each of: {', '.join(names)}."
+        if not (given := self.split(value)):
+            problem = failure_in(value) or f"Give one answer for each of: {', '.join(self.parts)}."
             finding = Finding("unreadable", problem, "answer in another form")
             return Verdict({"": finding}, {"": value})
         findings = {name: self._finding(part, given[name]) for name, part in self.parts.items()}

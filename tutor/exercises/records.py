@@ -1,4 +1,4 @@
-"""The form in which answers are saved: JSON in a cell's output, beside the visible receipt."""
+"""The form in which answers are saved: the same JSON in an answer file and in a cell's output."""
 
 import json
 from collections.abc import Iterable
@@ -26,6 +26,12 @@ class Record:
     answer: Plain = None
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
     edition: int = 1
+    by_form: bool = False
+
+    @property
+    def is_answer(self) -> bool:
+        """A form is blank because the student emptied it, but a cell starts out so."""
+        return self.by_form or not is_blank(self.answer)
 
 
 def attachment(records: Iterable[Record]) -> dict[str, object]:
@@ -37,8 +43,8 @@ def attachment(records: Iterable[Record]) -> dict[str, object]:
 
 
 def latest(records: Iterable[Record]) -> dict[int, Record]:
-    """The record that counts for each question: the latest, but never a blank over an answer."""
-    in_order = sorted(records, key=lambda record: (not is_blank(record.answer), record.time))
+    """The record that counts for each question: the latest, but never a blank cell's."""
+    in_order = sorted(records, key=lambda record: (record.is_answer, record.time))
     return {record.question: record for record in in_order}
 
 
@@ -47,20 +53,25 @@ def restored(saved: Any) -> Record:
     time = datetime.fromisoformat(saved["time"]).astimezone(UTC)
     name, student = str(saved["assignment"])[:80], as_id(saved["student"])
     edition = as_edition(saved.get("edition", 1))
-    return Record(name, student, int(saved["question"]), plain(saved["answer"]), time, edition)
+    number, by_form = int(saved["question"]), bool(saved.get("by_form"))
+    return Record(name, student, number, plain(saved["answer"]), time, edition, by_form)
 
 
 def _outputs(content: bytes) -> list[Any]:
     try:
-        cells = json.loads(content)["cells"]
+        if MIME_TYPE in (saved := json.loads(content)):
+            return [saved[MIME_TYPE]]
+        cells = saved["cells"]
         bundles = [out.get("data", {}) for cell in cells for out in cell.get("outputs") or []]
         return [bundle[MIME_TYPE] for bundle in bundles if MIME_TYPE in bundle]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError("Not a notebook, or a damaged one; ask for the .ipynb file.") from error
+        raise InputError(
+            "Not a notebook or an answer file, or a damaged one; ask for it again."
+        ) from error
 
 
 def read_records(content: bytes) -> tuple[list[Record], list[str]]:
-    """The records in a saved notebook, and what is wrong with any that cannot be read."""
+    """The records in a notebook or an answer file, and what is wrong with any that are not."""
     records, problems = [], set()
     for output in _outputs(content):
         try:

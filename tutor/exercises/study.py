@@ -1,24 +1,47 @@
 """Exercises for self-study: a lesson's set, and single practice problems."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from secrets import randbelow
+from typing import Any
+from zlib import crc32
 
 from tutor._common import checks
-from tutor.exercises.blocks import Content, Panel
+from tutor.exercises.blocks import GREY, Panel
 from tutor.exercises.course import LESSONS, PRACTICE
-from tutor.exercises.draw import Draw
-from tutor.exercises.question import Builder, Question, build, code
+from tutor.exercises.draw import EDITION, Draw
+from tutor.exercises.forms import Spec, form_html, form_spec
+from tutor.exercises.plain import is_blank
+from tutor.exercises.question import Builder, Question, build
+from tutor.exercises.store import Store, in_notebook
+from tutor.exercises.verdict import NO_FIELDS, Verdict
+
+
+def _store(name: str) -> Store:
+    store = Store(name, "", Path.cwd() / "my-answers")
+    store.sync()
+    return store
 
 
 class Exercise:
-    """One question with its hints and its solution. Made by `practice`.
+    """One question with its form, its hints and its solution. Made by `practice`.
 
-    >>> Exercise("Practice", PRACTICE["ward"](Draw(1))).check(...)
+    Its answer is kept in `store` under `number`. `progress` gives the status of each of its set.
+
+    >>> Exercise("Practice", PRACTICE["ward"](Draw(1)), _store("mine"), 1).check(...)
     Not answered yet
     """
 
-    def __init__(self, label: str, question: Question) -> None:
+    def __init__(
+        self,
+        label: str,
+        question: Question,
+        store: Store,
+        number: int,
+        progress: Callable[[], Sequence[str]] = list,
+    ) -> None:
         self.label, self.question, self._hints_shown = label, question, 0
+        self._store, self._number, self._progress = store, number, progress
 
     def __repr__(self) -> str:
         return f"<{self.label}: {self.question.title}>"
@@ -26,15 +49,61 @@ class Exercise:
     def _ipython_display_(self) -> None:
         """`practice` has displayed the question already."""
 
-    def ask(self, *notes: Content) -> None:
-        """Display the question, with its hints and solution folded away."""
-        question = self.question
-        contents = [*question.statement(), *notes, question.folds()]
-        Panel(f"{self.label}. {question.title}", contents).show()
+    def spec(self) -> Spec:
+        """Its form as JSON data. `tutor.exercises.forms` says how a page uses that."""
+        return form_spec(self.question, f"{self._store.name}:{self._number}")
+
+    def _statement(self, *, has_form: bool) -> Panel:
+        contents = self.question.statement(with_options=not has_form)
+        folds = [] if has_form else [self.question.folds()]
+        return Panel(f"{self.label}. {self.question.title}", [*contents, *folds])
+
+    def html(self) -> str:
+        """The whole exercise, for a page that carries `forms.script()`."""
+        if self.question.function:
+            return self._statement(has_form=False)._repr_html_()
+        form = form_html(self.spec(), with_script=False)
+        return self._statement(has_form=True)._repr_html_() + form + self._folds()._repr_html_()
+
+    def _folds(self) -> Panel:
+        return Panel("", [self.question.folds()])
+
+    def ask(self) -> None:
+        """Display the question and its fields, with its hints and solution folded away."""
+        has_form = in_notebook() and not self.question.function
+        self._statement(has_form=has_form).show()
+        if has_form:
+            from tutor.exercises.live import LiveForm
+
+            spec = self.spec()
+            LiveForm(self._store, spec, self._describe, self._enter).show(form_html(spec))
+            self._folds().show()
+
+    def verdict(self) -> Verdict:
+        """The verdict on the answer that is kept."""
+        record = self._store.counting(self._number)
+        return self.question.judge(record.answer if record else None)
+
+    def _describe(self) -> tuple[dict[str, Any], Panel]:
+        state = self._store.state(self._number, self.question, EDITION)
+        panel = self.verdict().panel()
+        spare = Panel(panel.title, [*panel.contents, NO_FIELDS], panel.colour)
+        return state | {"progress": self._progress()}, spare
+
+    def _enter(self, message: dict[str, Any]) -> dict[str, Any]:
+        if message["entries"]:
+            self._store.enter(self._number, self.question, message["entries"], EDITION)
+        return {}
 
     def check(self, answer: object) -> None:
-        """Display the verdict on an answer."""
-        self.question.judge(self.question.capture(answer)).panel().show()
+        """Keep an answer, and display the verdict on it."""
+        given = self.question.capture(answer)
+        self._store.run(self._number, self.question, given, EDITION)
+        panel, kept = self.question.judge(given).panel(), self.verdict()
+        if is_blank(given) and not kept.is_blank and in_notebook():
+            panel = Panel("This cell is blank, so your earlier answer stays", [], GREY)
+        problem = [self._store.problem] if self._store.problem else []
+        Panel(panel.title, [*panel.contents, *problem], panel.colour).show()
 
     def hint(self) -> None:
         """Display the hints so far, and one more on each call."""
@@ -58,6 +127,7 @@ class Lesson:
     def __init__(self, name: str, builders: Sequence[Builder]) -> None:
         self._name, self._builders = name, builders
         self._built: dict[int, Exercise] = {}
+        self._store = _store(name.lower().replace(" ", "-"))
 
     def __len__(self) -> int:
         return len(self._builders)
@@ -72,11 +142,19 @@ class Lesson:
         number = checks.as_count(number, "The exercise number", most=len(self))
         if number not in self._built:
             question = build(self._builders[number - 1], Draw(self._name, number))
-            self._built[number] = Exercise(f"Exercise {number}", question)
+            self._built[number] = Exercise(
+                f"Exercise {number}", question, self._store, number, self._progress
+            )
         return self._built[number]
 
+    def _progress(self) -> list[str]:
+        return [
+            self[number].verdict().status if self._store.counting(number) else "blank"
+            for number in range(1, len(self) + 1)
+        ]
+
     def ask(self, number: int) -> None:
-        """Display a question, with its hints and solution folded away."""
+        """Display a question and its fields, with its hints and solution folded away."""
         self[number].ask()
 
     def check(self, number: int, answer: object) -> None:
@@ -92,7 +170,7 @@ class Lesson:
         self[number].solution()
 
     def starter(self, number: int) -> str:
-        """The source of the answer cell."""
+        """The source of an answer cell, which only a question that asks for a function needs."""
         return self[number].question.starter(f"ex.check({number}, {{}})")
 
 
@@ -113,18 +191,23 @@ def practice_question(kind: str, seed: object) -> Question:
     return build(PRACTICE[name], Draw("practice", name, seed))
 
 
+def practice_exercise(kind: str, seed: object) -> Exercise:
+    """A practice problem that is not displayed yet."""
+    name = checks.as_choice(kind, PRACTICE, "kind of problem")
+    question, number = practice_question(name, seed), 1 + crc32(str(seed).encode())
+    return Exercise(f"Practice, seed {seed}", question, _store(f"practice-{name}"), number)
+
+
 def practice(kind: str, seed: int | None = None) -> Exercise:
     """Display a fresh problem for pencil and paper, with whole numbers and no ties.
 
     `kind` is "distance", "linkage", "ward", "kmeans", "pam" or "silhouette". The title shows the
-    seed, which brings the same problem back.
+    seed, which brings the same problem back, with your answer.
 
     >>> problem = practice("ward", seed=1)
     Practice, seed 1. Ward's method by hand
     ...
     """
-    seed = randbelow(100_000) if seed is None else seed
-    exercise = Exercise(f"Practice, seed {seed}", practice_question(kind, seed))
-    how = "If you kept this as `problem = exercises.practice(…)`, check your answer like so:"
-    exercise.ask(how, code(exercise.question.starter("problem.check({})")))
+    exercise = practice_exercise(kind, randbelow(100_000) if seed is None else seed)
+    exercise.ask()
     return exercise

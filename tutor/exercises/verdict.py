@@ -17,6 +17,7 @@ _HEADLINES: dict[Status, tuple[str, str]] = {
     "written": ("Written", BLUE),
 }
 FUNCTION_POINTS = 2
+NO_FIELDS = "To go on, choose Run ▸ Run All Cells. Your answers come back."
 _MARKS = {"right": "✓ ", "wrong": "✗ ", "unreadable": "✗ "}
 
 

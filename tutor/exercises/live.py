@@ -1,0 +1,86 @@
+"""The widget that ties a form to the kernel, and the output that stands in when that is gone."""
+
+from collections.abc import Callable
+from typing import Any
+
+import traitlets
+from anywidget import AnyWidget
+from IPython.core.getipython import get_ipython
+from IPython.display import DisplayHandle
+from ipywidgets import DOMWidget
+
+from tutor._common.pages import render
+from tutor.exercises import forms
+from tutor.exercises.blocks import Panel
+from tutor.exercises.store import Store
+
+Message = dict[str, Any]
+_CLOSED = {
+    "closed": True,
+    "problem": True,
+    "note": "The student ID has changed. Run this cell again to see your own numbers.",
+}
+
+
+def _page_connection() -> str:
+    """Which connection sent the message that is being handled. A reloaded page has a new one."""
+    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+    return str(shell.kernel.get_parent()["header"]["session"])
+
+
+class LiveForm(AnyWidget):
+    """Shows what `describe` returns, a state for live.js and a panel for later, as `store` changes.
+
+    `act` takes a message from the browser, and returns what to add to the reply.
+    """
+
+    _esm = forms.MODULE + (forms.STATIC / "live.js").read_text("utf-8")
+    _css = forms.STYLE
+    spec = traitlets.Dict().tag(sync=True)
+    state = traitlets.Dict().tag(sync=True)
+
+    def __init__(
+        self,
+        store: Store,
+        spec: forms.Spec,
+        describe: Callable[[], tuple[Message, Panel]],
+        act: Callable[[Message], Message],
+    ) -> None:
+        self._store, self._describe, self._act = store, describe, act
+        self._connection, self._spare = _page_connection(), DisplayHandle()
+        self._is_closed = False
+        super().__init__(spec=spec, layout={"width": "100%"})
+        self.on_msg(self._reply)
+
+    def _current(self) -> dict[str, object]:
+        """Bring the state up to date, and return the spare output that goes with it."""
+        if self._is_closed:
+            state, panel = _CLOSED, Panel(str(_CLOSED["note"]), [])
+        else:
+            state, panel = self._describe()
+        self.state = {"closed": False} | state
+        html = render("form_spare.html.j2", panel=panel._repr_html_())
+        return {"text/html": html, "text/plain": repr(panel)} | panel.attached
+
+    def refresh(self, is_closed: bool = False) -> None:
+        self._is_closed |= is_closed
+        if (spare := self._current()) != self._shown:
+            self._spare.update(spare, raw=True)
+            self._shown = spare
+
+    def _reply(self, _widget: object, message: Message, _buffers: object) -> None:
+        with self._store.lock:
+            self._store.sync()
+            extra = {} if self._is_closed else self._act(message)
+            self.refresh()
+        is_detached = _page_connection() != self._connection
+        self.send({"id": message["id"], "state": self.state, "detached": is_detached} | extra)
+
+    def show(self, html: str = "") -> None:
+        """Display the widget. `html` is for pages that have no widgets."""
+        with self._store.lock:
+            self._shown = self._current()
+            view = DOMWidget._repr_mimebundle_(self) | {"text/html": html, "text/plain": ""}
+            DisplayHandle().display(view, raw=True)
+            self._spare.display(self._shown, raw=True)
+            self._store.watchers.append(self.refresh)
