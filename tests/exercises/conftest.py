@@ -9,5 +9,5 @@ def shown(monkeypatch):
     """The panels that a fresh kernel displays."""
     panels = []
     monkeypatch.setattr(Panel, "show", lambda panel: panels.append(panel))
-    worksheet._RECORDS.clear()
+    worksheet._STORES.clear()
     return panels

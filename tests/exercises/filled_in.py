@@ -44,7 +44,7 @@ def output_with(*records):
 
 
 def filled_notebook(week, student, answers=None):
-    """A saved notebook with every answer right, but for those given in `answers`."""
+    """A saved notebook with a cell for each answer, all right but for those in `answers`."""
     assignment = find_assignment(week)
     notebook = json.loads(json.dumps(blank_notebook(assignment, assignment.name)))
     cells = {cell["id"]: cell for cell in notebook["cells"]}
@@ -55,6 +55,9 @@ def filled_notebook(week, student, answers=None):
         record = record_of(number, answer)
         shown = {"text/html": "".join(block.text() for block in question.statement())}
         cells[f"question-{number}"]["outputs"] = [output_with() | {"data": shown}]
+        if not question.function:
+            cells[f"answer-{number}"] = cells[f"question-{number}"] | {"id": f"answer-{number}"}
+            notebook["cells"].append(cells[f"answer-{number}"])
         cells[f"answer-{number}"]["outputs"] = [output_with(record)]
     return notebook
 

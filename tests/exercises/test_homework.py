@@ -11,7 +11,8 @@ from tutor.teaching.handout import as_text, blank_notebook
 
 
 def recorded(panel):
-    return {each["question"]: each["answer"] for each in panel.attached[MIME_TYPE]["records"]}
+    records = panel.attached[MIME_TYPE]["records"]
+    return {each["question"]: each["answer"] for each in records if each["answer"] is not None}
 
 
 def test_draws_are_sha256():
@@ -82,7 +83,7 @@ def test_the_summary_holds_the_latest_answers_of_this_id(shown):
     hw.check(4, ...)
     assert "earlier answer still counts" in repr(shown[-1])
     exercises.homework(6, "1").summary()
-    assert recorded(shown[-1]) == {0: None, 4: 3}
+    assert recorded(shown[-1]) == {4: 3}
     assert shown[-1].title.endswith("1, 2, 3, 5, 6, 7")
 
 

@@ -12,14 +12,9 @@ from ipywidgets import DOMWidget
 from tutor._common.pages import render
 from tutor.exercises import forms
 from tutor.exercises.blocks import Panel
-from tutor.exercises.store import Store
+from tutor.exercises.store import CLOSED, Store
 
 Message = dict[str, Any]
-_CLOSED = {
-    "closed": True,
-    "problem": True,
-    "note": "The student ID has changed. Run this cell again to see your own numbers.",
-}
 
 
 def _page_connection() -> str:
@@ -47,30 +42,29 @@ class LiveForm(AnyWidget):
         act: Callable[[Message], Message],
     ) -> None:
         self._store, self._describe, self._act = store, describe, act
-        self._connection, self._spare = _page_connection(), DisplayHandle()
-        self._is_closed = False
+        self._connection, self._sitting = _page_connection(), store.sitting
         super().__init__(spec=spec, layout={"width": "100%"})
         self.on_msg(self._reply)
 
+    @property
+    def _is_closed(self) -> bool:
+        return self._sitting != self._store.sitting
+
     def _current(self) -> dict[str, object]:
         """Bring the state up to date, and return the spare output that goes with it."""
-        if self._is_closed:
-            state, panel = _CLOSED, Panel(str(_CLOSED["note"]), [])
-        else:
-            state, panel = self._describe()
-        self.state = {"closed": False} | state
+        closed = {"note": CLOSED, "problem": True}, Panel(CLOSED, [])
+        state, panel = closed if self._is_closed else self._describe()
+        self.state = state | {"closed": self._is_closed}
         html = render("form_spare.html.j2", panel=panel._repr_html_())
         return {"text/html": html, "text/plain": repr(panel)} | panel.attached
 
-    def refresh(self, is_closed: bool = False) -> None:
-        self._is_closed |= is_closed
+    def refresh(self) -> None:
         if (spare := self._current()) != self._shown:
             self._spare.update(spare, raw=True)
             self._shown = spare
 
     def _reply(self, _widget: object, message: Message, _buffers: object) -> None:
         with self._store.lock:
-            self._store.sync()
             extra = {} if self._is_closed else self._act(message)
             self.refresh()
         is_detached = _page_connection() != self._connection
@@ -82,5 +76,5 @@ class LiveForm(AnyWidget):
             self._shown = self._current()
             view = DOMWidget._repr_mimebundle_(self) | {"text/html": html, "text/plain": ""}
             DisplayHandle().display(view, raw=True)
+            self._spare = DisplayHandle(self._store.watch(self.spec["key"], self.refresh))
             self._spare.display(self._shown, raw=True)
-            self._store.watchers.append(self.refresh)

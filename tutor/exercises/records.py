@@ -12,7 +12,7 @@ from tutor.exercises.plain import Plain, is_blank, plain
 from tutor.exercises.student_id import as_id
 
 MIME_TYPE = "application/vnd.cluster-tutor.answers+json"
-# The record that the first cell leaves has this in place of a question's number.
+# A record that gives only the ID has this in place of a question's number.
 OPENING = 0
 
 
@@ -46,6 +46,12 @@ def latest(records: Iterable[Record]) -> dict[int, Record]:
     """The record that counts for each question: the latest, but never a blank cell's."""
     in_order = sorted(records, key=lambda record: (record.is_answer, record.time))
     return {record.question: record for record in in_order}
+
+
+def answers_of(records: Iterable[Record]) -> dict[int, tuple[int, Plain]]:
+    """The edition and the answer that count, for each question that has one."""
+    counting = sorted(latest(records).items())
+    return {n: (each.edition, each.answer) for n, each in counting if not is_blank(each.answer)}
 
 
 def restored(saved: Any) -> Record:

@@ -15,10 +15,13 @@ from typing import Any
 
 from tutor._common.errors import InputError
 from tutor._common.files import write_whole
+from tutor.exercises.blocks import Panel
 from tutor.exercises.plain import Plain, is_blank
 from tutor.exercises.question import Question
 from tutor.exercises.records import MIME_TYPE, OPENING, Record, attachment, latest, read_records
 from tutor.exercises.student_id import canonical
+
+CLOSED = "The student ID has changed. Run this cell again to see your own numbers."
 
 
 def in_notebook() -> bool:
@@ -43,7 +46,10 @@ class Store:
 
     def __init__(self, name: str, student: str, folder: Path) -> None:
         self.name, self.student, self.folder = name, student, folder
-        self.watchers: list[Callable[..., None]] = []
+        self.numbers = range(0)
+        self.watchers: dict[str, Callable[[], None]] = {}
+        # Views of an earlier sitting are closed: another student has been here since.
+        self.sitting = 0
         # JupyterLab sends widgets' messages to a thread of their own.
         self.lock = RLock()
         self.problem = ""
@@ -68,6 +74,10 @@ class Store:
         """The time of the last change, which tells one state of the answers from another."""
         return max((each.time.isoformat() for each in self.records), default="")
 
+    @property
+    def is_download_stale(self) -> bool:
+        return self.downloaded not in ("", self.newest)
+
     def counting(self, number: int) -> Record | None:
         return latest(self.records).get(number)
 
@@ -83,10 +93,17 @@ class Store:
             if is_newer and record.question != OPENING and record.is_answer:
                 self._records[key] = record
 
+    def with_blanks(self) -> list[Record]:
+        """The records, and a blank for each of the other `numbers`, which are thus not lost."""
+        records = self.records
+        missing = [n for n in self.numbers if records and not self.counting(n)]
+        return records + [
+            replace(records[0], question=n, answer=None, by_form=False) for n in missing
+        ]
+
     def text(self) -> str:
         """The answer file."""
-        opening = [replace(each, question=OPENING, answer=None) for each in self.records[:1]]
-        saved = attachment([*opening, *self.records]) | {"downloaded": self.downloaded}
+        saved = attachment(self.with_blanks()) | {"downloaded": self.downloaded}
         return json.dumps(saved, indent=1, ensure_ascii=False) + "\n"
 
     def _read(self) -> str:
@@ -126,14 +143,35 @@ class Store:
                 self.notify()
 
     def notify(self) -> None:
-        for watcher in self.watchers:
+        for watcher in self.watchers.values():
             watcher()
+
+    def watch(self, name: str, refresh: Callable[[], None]) -> str:
+        """Call `refresh` on every change. Returns the display id that all its copies share."""
+        self.watchers[name] = refresh
+        return f"tutor-{id(self)}-{self.sitting}-{name}"
+
+    def display(self, name: str, describe: Callable[[], Panel]) -> None:
+        """Display a panel. In a notebook it follows the answers, and so do the records in it."""
+        if not in_notebook():
+            describe().show()
+            return
+        from IPython.display import display, update_display
+
+        def refresh() -> None:
+            panel = describe() if sitting == self.sitting else Panel(CLOSED, [])
+            update_display(panel, display_id=display_id)
+
+        with self.lock:
+            sitting, display_id = self.sitting, self.watch(name, refresh)
+            display(describe(), display_id=display_id)
 
     def close_views(self) -> None:
         """Take these answers off the screen and out of the notebook. The file stays."""
         with self.lock:
-            while self.watchers:
-                self.watchers.pop()(is_closed=True)
+            self.sitting += 1
+            self.notify()
+            self.watchers.clear()
 
     def _add(self, number: int, answer: Plain, edition: int, by_form: bool) -> None:
         # The new answer must be the latest even if another computer's clock ran ahead.
@@ -145,8 +183,9 @@ class Store:
         """Keep a form's changes. The other parts stay, since another tab may have filled them."""
         with self.lock:
             self.sync()
-            given = self._parts(self.counting(number), question, edition) | parts
-            self._add(number, given.get("", given), edition, by_form=True)
+            if parts:
+                given = self._parts(self.counting(number), question, edition) | parts
+                self._add(number, given.get("", given), edition, by_form=True)
 
     def run(self, number: int, question: Question, answer: Plain, edition: int) -> None:
         """Keep a cell's answer. Neither its blanks nor running it again undo work in the form."""

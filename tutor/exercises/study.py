@@ -91,8 +91,7 @@ class Exercise:
         return state | {"progress": self._progress()}, spare
 
     def _enter(self, message: dict[str, Any]) -> dict[str, Any]:
-        if message["entries"]:
-            self._store.enter(self._number, self.question, message["entries"], EDITION)
+        self._store.enter(self._number, self.question, message["entries"], EDITION)
         return {}
 
     def check(self, answer: object) -> None:

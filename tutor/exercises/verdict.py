@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tutor._common.notation import counted
 from tutor._common.printout import Block, Sentence
 from tutor.exercises.answers import Finding, Status
 from tutor.exercises.blocks import BLUE, GREEN, GREY, ORANGE, Panel
@@ -93,7 +92,8 @@ class Verdict:
         lines = []
         for name, (status, message, _, _) in self.findings.items():
             if status == "written":
-                message = counted(len(self.given[name].split()), "word")
+                lines += self.given[name].strip().splitlines()
+                continue
             remark = "" if status in ("right", "wrong") else message
             lines.append(" — ".join(filter(None, [self._label(name), remark])))
         return lines

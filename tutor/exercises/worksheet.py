@@ -1,22 +1,48 @@
-"""Homework as a student sees it: their own questions, and a receipt for each answer."""
+"""Homework as a student sees it: their own questions, how each answer was read, and the hand-in."""
 
-from collections import defaultdict
+import os
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tutor._common.notation import counted
 from tutor._common.printout import Arithmetic, Sentence
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.blocks import BLUE, GREY, ORANGE, Content, Panel
 from tutor.exercises.draw import as_edition
+from tutor.exercises.forms import form_spec
+from tutor.exercises.hand_in import CHANGED, HandIn
 from tutor.exercises.lookup import find_assignment
-from tutor.exercises.plain import Plain
-from tutor.exercises.records import OPENING, Record, attachment, latest
+from tutor.exercises.plain import Plain, is_blank
+from tutor.exercises.question import Question
+from tutor.exercises.records import OPENING, Record, answers_of, attachment
+from tutor.exercises.store import Store, in_notebook, records_in
 from tutor.exercises.student_id import as_id, canonical
-from tutor.exercises.verdict import Verdict
+from tutor.exercises.verdict import NO_FIELDS, Verdict
 
 _NO_ID = "Type your student ID between the quotes in the first code cell, and run that cell again."
 # Kept outside the worksheet, so that running the first cell again forgets nothing.
-_RECORDS: dict[tuple[str, str], list[Record]] = defaultdict(list)
+_STORES: dict[tuple[str, str], Store] = {}
+
+
+def _open_store(assignment: Assignment, student: str) -> Store:
+    """The student's answers. Those in a notebook count too, since it may have come here alone."""
+    name = assignment.name
+    for (other_name, other), store in _STORES.items():
+        if other_name == name and other != canonical(student):
+            store.close_views()
+    store = _STORES.setdefault((name, canonical(student)), Store(name, student, Path.cwd()))
+    folder = store.folder = Path.cwd()
+    store.numbers = assignment.numbers
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        # nbgrader runs a copy without outputs, in autograded/STUDENT/ASSIGNMENT.
+        folder = folder / "../../../submitted" / folder.parent.name / folder.name
+    if student and (in_notebook() or "NBGRADER_EXECUTION" in os.environ):
+        for path in [*folder.glob("*.ipynb"), *folder.glob("*answers*.json")]:
+            store.merge(records_in(path))
+        store.sync()
+    return store
 
 
 def _state(verdict: Verdict) -> tuple[str, str]:
@@ -29,7 +55,7 @@ def _state(verdict: Verdict) -> tuple[str, str]:
 class Worksheet:
     """One student's homework. Made by `homework`.
 
-    Its checks say how an answer was read, and never whether it is right.
+    Its forms and checks say how an answer was read, and never whether it is right.
 
     >>> Worksheet(find_assignment(2), "A1").check(1, {"pair": "b and a", "level": "2,5"})
     Question 1: Recorded
@@ -39,61 +65,112 @@ class Worksheet:
 
     def __init__(self, assignment: Assignment, student: str, edition: int = 1) -> None:
         self._assignment, self._student, self._edition = assignment, student, edition
-        self._records = _RECORDS[assignment.name, canonical(student)]
+        self._store = _open_store(assignment, student)
+        self._opening = Record(assignment.name, student, OPENING, edition=edition)
+        self._questions: dict[tuple[int, int], Question] = {}
 
     def __repr__(self) -> str:
         return f"<{self._assignment.name} for student '{self._student}'>"
 
-    def _record(self, number: int, answer: Plain = None) -> Record:
-        record = Record(self._assignment.name, self._student, number, answer, edition=self._edition)
-        self._records.append(record)
-        return record
+    def _question(self, number: int, edition: int | None = None) -> Question:
+        key = number, edition or self._edition
+        if key not in self._questions:
+            self._questions[key] = self._assignment.question(number, self._student, key[1])
+        return self._questions[key]
 
     def _verdict(self, number: int) -> Verdict:
-        record = latest(self._records).get(number)
-        answer, edition = (record.answer, record.edition) if record else (None, self._edition)
-        return self._assignment.question(number, self._student, edition).judge(answer)
+        record = self._store.counting(number) or self._opening
+        return self._question(number, record.edition).judge(record.answer)
+
+    def _attached(self) -> dict[str, object]:
+        """Every answer so far, so that any one output is enough for the grader."""
+        return attachment([self._opening, *self._store.with_blanks()])
+
+    def _problems(self) -> list[Content]:
+        damaged = (
+            f"{name} is damaged, or not yours. It is left as it is; do not hand it in. "
+            f"Your answers now go to {self._store.path.name}."
+            for name in self._store.damaged
+        )
+        return [Sentence(text, strong=True) for text in [self._store.problem, *damaged] if text]
+
+    def _greeting(self) -> Panel:
+        if not self._student:
+            return Panel("No student ID yet", [_NO_ID], ORANGE, self._attached())
+        advice = "Check the ID now. Another ID has other numbers, and answers of its own."
+        contents = [advice, *self._problems()]
+        if answered := answers_of(self._store.records):
+            contents.append(f"Questions with an answer: {', '.join(map(str, answered))}.")
+        colour = ORANGE if self._problems() else BLUE
+        return Panel(f"Homework for student {self._student}", contents, colour, self._attached())
 
     def greet(self) -> None:
         """Display whose homework this is."""
-        saved = attachment([self._record(OPENING)])
-        if not self._student:
-            Panel("No student ID yet", [_NO_ID], ORANGE, saved).show()
-            return
-        advice = "Check the ID now. If you change it later, the numbers in every question change."
-        Panel(f"Homework for student {self._student}", [advice], BLUE, saved).show()
+        self._store.display("greeting", self._greeting)
+
+    def _receipt(self, number: int, *notes: Content) -> Panel:
+        verdict = self._verdict(number)
+        state, colour = _state(verdict)
+        if self._store.problem and not verdict.is_blank:
+            state, colour = "Only in this notebook", ORANGE
+            notes = (*notes, Sentence(self._store.problem))
+        read = [] if verdict.is_blank else [Arithmetic(verdict.read_back())]
+        return Panel(f"Question {number}: {state}", [*notes, *read], colour, self._attached())
 
     def ask(self, number: int) -> None:
-        """Display a question with this student's numbers."""
-        question = self._assignment.question(number, self._student, self._edition)
+        """Display a question with this student's numbers, and its fields."""
+        question = self._question(number)
         title = f"{question.title} ({counted(question.points, 'point')})"
-        if self._student:
-            Panel(title, question.statement()).show()
-        else:
+        if not self._student:
             Panel(title, [f"Your numbers will appear here. {_NO_ID}"], GREY).show()
+            return
+        has_form = in_notebook() and not question.function
+        Panel(title, question.statement(with_options=not has_form)).show()
+        if has_form:
+            from tutor.exercises.live import LiveForm
+
+            key = f"{self._store.name}:{canonical(self._student)}:{self._edition}:{number}"
+            spec = form_spec(question, key, with_outcomes=False)
+            describe, enter = partial(self._describe, number), partial(self._enter, number)
+            LiveForm(self._store, spec, describe, enter).show()
+        elif "NBGRADER_EXECUTION" in os.environ and not question.function:
+            self._receipt(number).show()
+
+    def _describe(self, number: int) -> tuple[dict[str, Any], Panel]:
+        state = self._store.state(number, self._question(number), self._edition)
+        if state["note"] and not state["problem"] and self._store.is_download_stale:
+            state["note"] += f" {CHANGED}"
+        receipt = self._receipt(number)
+        return state, replace(receipt, contents=[*receipt.contents, NO_FIELDS])
+
+    def _enter(self, number: int, message: dict[str, Any]) -> dict[str, Any]:
+        self._store.enter(number, self._question(number), message["entries"], self._edition)
+        return {}
 
     def check(self, number: int, answer: object) -> None:
-        """Record an answer in the cell's output, and display how it was read."""
-        question = self._assignment.question(number, self._student, self._edition)
+        """Keep an answer, and display how it was read."""
+        question = self._question(number)
         if not self._student:
             Panel(f"Question {number}: Not recorded", [_NO_ID], GREY).show()
             return
         given = question.capture(answer)
-        self._record(number, given)
-        counting, verdict = latest(self._records)[number], self._verdict(number)
-        contents: list[Content] = [] if verdict.is_blank else [Arithmetic(verdict.read_back())]
-        if question.judge(given).is_blank and not verdict.is_blank:
-            contents.insert(0, "This cell is blank, so your earlier answer still counts:")
-        state, colour = _state(verdict)
-        Panel(f"Question {number}: {state}", contents, colour, attachment([counting])).show()
+        self._store.run(number, question, given, self._edition)
+        self._store.display(f"check {number}", partial(self._cell_receipt, number, given))
 
-    def summary(self) -> None:
-        """Display what is recorded and what is missing. Its output holds every answer once more."""
-        if not self._student:
-            Panel("Nothing is recorded", [_NO_ID], ORANGE).show()
-            return
-        contents: list[Content] = []
-        unfinished = []
+    def _cell_receipt(self, number: int, given: Plain) -> Panel:
+        record = self._store.counting(number) or replace(self._opening, question=number)
+        if is_blank(record.answer) or record.answer == given:
+            receipt = self._receipt(number)
+        elif is_blank(given):
+            receipt = self._receipt(
+                number, "This cell is blank, so your earlier answer still counts:"
+            )
+        else:
+            receipt = self._receipt(number, "You also answered elsewhere. This is what counts:")
+        return replace(receipt, attached=attachment([record]))
+
+    def _summary(self) -> Panel:
+        contents, unfinished = self._problems(), []
         for number in self._assignment.numbers:
             verdict = self._verdict(number)
             contents.append(Sentence(f"Question {number}: {_state(verdict)[0]}"))
@@ -101,13 +178,23 @@ class Worksheet:
             unfinished += [] if verdict.is_complete else [str(number)]
         if unfinished:
             title = f"Student {self._student}. Questions to finish: {', '.join(unfinished)}"
-            advice = "If you answered these on another day, choose Run ▸ Run All Cells."
         else:
             title = f"Student {self._student}. Every answer is recorded"
-            advice = "Now save the notebook, with its outputs, and hand in the .ipynb file."
-        saved = attachment(latest(self._records).values())
-        contents.append(Sentence(advice, strong=True))
-        Panel(title, contents, ORANGE if unfinished else BLUE, saved).show()
+        colour = ORANGE if unfinished or self._problems() else BLUE
+        return Panel(title, contents, colour, self._attached())
+
+    def summary(self) -> None:
+        """Display exactly what the lecturer will get, and the button that downloads it."""
+        if not self._student:
+            Panel("Nothing is recorded", [_NO_ID], ORANGE).show()
+        elif in_notebook():
+            from tutor.exercises.live import LiveForm
+
+            self._store.sync()
+            hand_in = HandIn(self._store, self._summary)
+            LiveForm(self._store, {"key": "hand-in"}, hand_in.describe, hand_in.act).show()
+        else:
+            self._summary().show()
 
 
 def homework(assignment: int | str | Assignment, student_id: object, edition: int = 1) -> Worksheet:
@@ -133,7 +220,7 @@ def nbgrader_points(reference: str, number: int) -> int:
     Answers to another student's numbers earn nothing.
     """
     assignment, student = find_assignment(reference), as_id(Path.cwd().parent.name)
-    if not _RECORDS[assignment.name, canonical(student)]:
+    if (assignment.name, canonical(student)) not in _STORES:
         problem = f"This was handed in by {student}, but the first code cell did not give that ID."
         Panel("Not graded", [Sentence(problem)], ORANGE).show()
         return 0

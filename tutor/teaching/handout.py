@@ -16,12 +16,15 @@ from tutor.exercises.lookup import find_assignment
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HOW = """\
-1. Type your student ID in the next cell and run it. You get numbers of your own.
-2. Run each question's cell to see it. In the cell below it, replace each `...` with your answer, \
-and run that cell too. Write decimals with a point, and give two of them where you round. \
-Add cells for your working wherever you like.
-3. The box under your answer shows how it was read. It does not say whether it is right. Change an \
-answer as often as you wish: the latest counts."""
+1. Type your student ID between the quotes in the next cell. You get numbers of your own.
+2. Choose **Run ▸ Run All Cells**, now and whenever you come back. The questions appear, with any \
+answers that you gave before.
+3. Answer in the fields. Write 2.5, 2,5 or 5/2 as you like, and give two decimals where you round. \
+Where a question asks for a function, complete the cell below it and press **Shift+Enter**. Add \
+cells for your working wherever you like.
+
+Each answer is kept at once, in a file beside this notebook. You see how it was read, but not \
+whether it is right. Change it as often as you wish: the latest counts."""
 _OPENING = """\
 import numpy as np
 import pandas as pd
@@ -34,9 +37,8 @@ hw = exercises.homework("{}", student_id, edition={})"""
 _HAND_IN = """\
 ## Hand in
 
-Choose **Kernel ▸ Restart Kernel and Run All Cells**, and read the list below. Then save with \
-**File ▸ Save Notebook** and hand in this `.ipynb` file. Your answers are kept in the outputs, so \
-do not clear them."""
+The list below is exactly what your lecturer will get. Read it, press **Download my answers**, and \
+upload that file. If there is no list, click the cell below and press **Shift+Enter**."""
 
 
 def reference_to(assignment: Assignment, source: object) -> str:
@@ -45,7 +47,7 @@ def reference_to(assignment: Assignment, source: object) -> str:
 
 
 def blank_notebook(assignment: Assignment, reference: str) -> Any:
-    """The notebook as students get it. Question 3 is answered in the cell "answer-3"."""
+    """The notebook as students get it. A question that asks for a function has an answer cell."""
     questions = assignment.questions()
     worth = f"It is worth {sum(question.points for question in questions.values())} points."
     about = f"{assignment.introduction} {worth}".strip()
@@ -57,8 +59,10 @@ def blank_notebook(assignment: Assignment, reference: str) -> Any:
         cells += [
             new_markdown_cell(f"## Question {number}", id=f"heading-{number}"),
             new_code_cell(f"hw.ask({number})", id=f"question-{number}"),
-            new_code_cell(question.starter(f"hw.check({number}, {{}})"), id=f"answer-{number}"),
         ]
+        if question.function:
+            starter = question.starter(f"hw.check({number}, {{}})")
+            cells.append(new_code_cell(starter, id=f"answer-{number}"))
     cells += [
         new_markdown_cell(_HAND_IN, id="hand-in"),
         new_code_cell("hw.summary()", id="summary"),

@@ -37,6 +37,11 @@ from tutor.exercises.worksheet import nbgrader_points
 nbgrader_points("{reference}", {number})
 ### END HIDDEN TESTS"""
 _WHICH_ID = "\n\n**Your student ID is the user name under which you hand in.** No other ID counts."
+_HAND_IN = """\
+## Hand in
+
+The list below is exactly what your lecturer will get. Read it, save the notebook, and submit the \
+assignment in nbgrader. Your answer file goes with it, so there is no need to download it."""
 
 
 def _metadata(name: str, *, solution: bool, points: int | None) -> dict[str, object]:
@@ -49,11 +54,14 @@ def source_notebook(assignment: Assignment, reference: str) -> Any:
     """The handout, with a hidden test after each answer. Written answers are marked by hand."""
     notebook = blank_notebook(assignment, reference)
     notebook.cells[0].source += _WHICH_ID
+    notebook.cells[-2].source = _HAND_IN
     for number, question in assignment.questions().items():
-        place = [cell.id for cell in notebook.cells].index(f"answer-{number}")
+        name = f"answer-{number}" if question.function else f"question-{number}"
+        place = [cell.id for cell in notebook.cells].index(name)
         answer, by_hand = notebook.cells[place], question.points if question.rubric else None
-        answer.source = _REGION + answer.source
-        answer.metadata = _metadata(answer.id, solution=True, points=by_hand)
+        if question.function or question.rubric:
+            answer.source = _REGION + answer.source
+            answer.metadata = _metadata(f"answer-{number}", solution=True, points=by_hand)
         if not question.rubric:
             test = new_code_cell(
                 _TEST.format(reference=reference, number=number), id=f"test-{number}"

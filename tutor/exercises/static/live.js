@@ -121,6 +121,8 @@ function questionView(model, el) {
   form.restore({ ...entries, ...unkept });
   show(model.get("state"));
   form.root.addEventListener("focusout", () => isWaiting() && send());
+  // Another tab may have changed the answer.
+  form.root.addEventListener("focusin", ({ relatedTarget }) => form.root.contains(relatedTarget) || send());
   whenSeen(form.root, send);
   if (isWaiting()) send();
   return form.root;
@@ -135,7 +137,7 @@ function handInView(model, el) {
 
   function show(state) {
     list.innerHTML = state.html ?? "";
-    button.hidden = state.closed;
+    button.hidden = state.closed || state.is_empty;
     note.toggleAttribute("data-problem", state.problem);
     say(note, state.note);
   }

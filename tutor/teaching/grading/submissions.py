@@ -4,6 +4,7 @@ import lzma
 import os
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,7 +15,8 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from tutor._common.errors import InputError
-from tutor.exercises.records import Record, read_records
+from tutor.exercises.records import Record, latest, read_records
+from tutor.exercises.student_id import canonical
 from tutor.teaching.grading.platforms import MOODLE, PLATFORMS
 
 MAX_FILE_BYTES = 50_000_000
@@ -23,6 +25,7 @@ MAX_FILES = 5000
 _CLUTTER = re.compile(
     r"\.[^.].*|~\$.*|__MACOSX|__pycache__|venv|site-packages|node_modules|Thumbs\.db|desktop\.ini"
 )
+_ANSWER_FILE = re.compile(r"answers[^/]*\.json[^/]*$", re.IGNORECASE)
 # RuntimeError is an encrypted member, or a compression that Python lacks.
 _UNREADABLE = (OSError, BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
@@ -45,10 +48,13 @@ class Submission:
     old_row: dict[str, str | float] = field(default_factory=dict)
 
     @property
+    def senders(self) -> list[str]:
+        return [platform.sender(self.name) for platform in PLATFORMS]
+
+    @property
     def identity(self) -> tuple[object, ...]:
-        senders = [platform.sender(self.name) for platform in PLATFORMS]
         # Two students' empty or unrun files are alike, so there only the name tells them apart.
-        return self.digest, *senders, "" if self.records else self.name
+        return self.digest, *self.senders, "" if self.records else self.name
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -85,8 +91,12 @@ def _within_limit(files: list[tuple[str, Opener]]) -> list[tuple[str, Opener]]:
 
 
 def _in_own_zip(name: str, content: bytes) -> list[Submission]:
-    """The notebooks in a student's zip. Beside real work, unrun ones are of no interest."""
-    members = [each for each in _members(ZipFile(BytesIO(content))) if ".ipynb" in each[0].lower()]
+    """The work in a student's zip. Beside real work, unrun notebooks are of no interest."""
+    members = [
+        each
+        for each in _members(ZipFile(BytesIO(content)))
+        if ".ipynb" in each[0].lower() or _ANSWER_FILE.search(each[0])
+    ]
     if not members:
         raise InputError("This zip holds no notebook; ask for the .ipynb file.")
     found = [_read(f"{name}/{inner}", opener, False)[0] for inner, opener in _within_limit(members)]
@@ -109,9 +119,10 @@ def _read(name: str, opener: Opener, may_be_zip: bool = True) -> list[Submission
     except _UNREADABLE:
         records, problems = [], ["Damaged, locked or encrypted; ask for it again."]
     if records:
-        stamps = {
-            (str(each.time), each.student, each.question, str(each.answer)) for each in records
-        }
+        # Work done in forms is the same work, whether it comes as a notebook or an answer file.
+        from_forms = any(each.by_form for each in records)
+        telling = [r for r in latest(records).values() if r.is_answer] if from_forms else records
+        stamps = {(str(r.time), r.student, r.question, str(r.answer)) for r in telling}
         content = ascii(sorted(stamps)).encode()
     return [Submission(name, sha256(content).hexdigest(), records, problems)]
 
@@ -133,6 +144,38 @@ def _read_all(source: Path, out: Path) -> Iterator[Submission]:
         yield from _read(own + source.name, partial(_open, source))
 
 
+def _author(file: Submission) -> tuple[object, ...]:
+    return frozenset((r.assignment, canonical(r.student)) for r in file.records), *file.senders
+
+
+def _includes(file: Submission, other: Submission) -> bool:
+    """Whether it has every answer of the other, or a later one to the same question."""
+    ours, theirs = latest(file.records), latest(other.records).values()
+    return all(
+        each.question in ours
+        and ours[each.question].is_answer
+        and ours[each.question].time >= each.time
+        for each in theirs
+        if each.is_answer
+    )
+
+
+def _without_companions(files: list[Submission]) -> list[Submission]:
+    """A notebook and its answer file are one piece of work, so only the later of the two stays."""
+    notebooks = defaultdict(list)
+    for file in files:
+        if file.records and not _ANSWER_FILE.search(file.name):
+            notebooks[_author(file)].append(file)
+    companions = set()
+    for answers in (file for file in files if _ANSWER_FILE.search(file.name)):
+        for notebook in notebooks[_author(answers)][:1]:
+            if _includes(answers, notebook):
+                companions.add(id(notebook))
+            elif _includes(notebook, answers):
+                companions.add(id(answers))
+    return [file for file in files if id(file) not in companions]
+
+
 def read_submissions(source: Path, out: Path) -> list[Submission]:
     """Every distinct file. What earlier runs wrote to `out` is passed over."""
     if not source.exists():
@@ -141,7 +184,7 @@ def read_submissions(source: Path, out: Path) -> list[Submission]:
     if source == out:
         raise InputError("--out is the folder of submissions itself; choose another folder.")
     found: dict[object, Submission] = {}
-    for submission in _read_all(source, out):
+    for submission in _without_companions(list(_read_all(source, out))):
         if (first := found.setdefault(submission.identity, submission)) is not submission:
             first.twins.append(submission.name)
     return list(found.values())
