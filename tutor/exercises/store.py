@@ -209,7 +209,7 @@ class Store:
         """What a form shows: its entries, their time in milliseconds, and where they are kept."""
         record = self.counting(number)
         given = self._parts(record, question, edition)
-        where = self.path.name if self.student else f"{self.folder.name}/{self.path.name}"
+        where = self.path.name if self.student else f"the folder {self.folder.name}"
         return {
             "entries": {name: part.entry(given.get(name)) for name, part in question.parts.items()},
             "time": record.time.timestamp() * 1000 if record else 0,

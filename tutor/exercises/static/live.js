@@ -17,7 +17,9 @@ function pressShortcut(target, key, keyCode) {
 function saveNotebookSoon(notebook) {
   clearTimeout(notebook.tutorSaveTimer);
   notebook.tutorSaveTimer = setTimeout(() => {
-    if (!document.hasFocus() || !notebook.closest(".jp-mod-current, #main-panel")) return;
+    // The shortcut saves whichever document the student is in.
+    const current = document.activeElement.closest(".jp-Document");
+    if (!notebook.offsetParent || (current && !current.contains(notebook))) return;
     pressShortcut(notebook, "s", 83);
     notebook.dispatchEvent(new Event("tutor-saving"));
   }, SAVE_PAUSE_MS);
