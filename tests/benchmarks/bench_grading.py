@@ -2,10 +2,10 @@
 
 import pytest
 
-import tutor
 from tests.benchmarks.bench_interfaces import python
 from tests.benchmarks.conftest import measure
-from tests.exercises.filled_in import write_class
+from tests.exercises.filled_in import filled_notebook, save, write_class
+from tests.teaching.desk import read_csv
 from tests.teaching.test_nbgrader import hand_in, nbgrader
 
 CLASS, SAMPLE = 120, 6
@@ -15,7 +15,14 @@ def test_beside_nbgrader(stopwatch, tmp_path):
     write_class(tmp_path / "class", CLASS)
     grade = python("-m", "tutor", "grade", "class", "--out", "marks", cwd=tmp_path)
     _, ours, _ = measure(grade, memory=False)
-    assert len(tutor.read_table(tmp_path / "marks" / "grades.csv")) == CLASS
+    assert len(read_csv(tmp_path / "marks" / "grades.csv")) == CLASS
+    save(filled_notebook(1, "7"), tmp_path / "late.ipynb")
+    _, late, _ = measure(
+        python("-m", "tutor", "grade", "late.ipynb", "--out", "marks", cwd=tmp_path), memory=False
+    )
+    stopwatch.report(
+        f"tutor grade, one late notebook into {CLASS}", [late], "the whole class", [ours], 1
+    )
 
     python("-m", "tutor", "nbgrader", "week1", "--out", tmp_path)()
     nbgrader(tmp_path, "generate_assignment", "week1")
@@ -35,4 +42,4 @@ def test_the_heaviest_weeks(stopwatch, tmp_path, week):
         write_class(tmp_path / str(count), count, week)
         runs.append(python("-m", "tutor", "grade", count, "--out", f"marks{count}", cwd=tmp_path))
     stopwatch.time(f"tutor grade, {week}, {CLASS} submissions", *runs, memory=False)
-    assert len(tutor.read_table(tmp_path / f"marks{CLASS}" / "grades.csv")) == CLASS
+    assert len(read_csv(tmp_path / f"marks{CLASS}" / "grades.csv")) == CLASS

@@ -21,7 +21,7 @@ from tutor import datasets, indices
 
 
 @pytest.mark.parametrize(
-    ("name", "k", "starts", "target"), [("stations", 5, 1000, 30), ("landsat", 6, 100, 1)]
+    ("name", "k", "starts", "target"), [("stations", 5, 1000, 30), ("landsat", 6, 100, 2)]
 )
 def test_kmeans(stopwatch, name, k, starts, target):
     z = tutor.normalize(getattr(datasets, name)())
@@ -40,15 +40,17 @@ def test_kmeans(stopwatch, name, k, starts, target):
     ("peer", "linkage", "n", "target"),
     [
         ("SciPy", hierarchy.linkage, 10_000, 2),
-        ("fastcluster", fastcluster.linkage, 10_000, None),
-        ("fastcluster, no matrix", fastcluster.linkage_vector, 10_000, None),
+        ("fastcluster", fastcluster.linkage, 2000, 2),
+        ("fastcluster", fastcluster.linkage, 10_000, 4),
+        ("fastcluster, no matrix", fastcluster.linkage_vector, 10_000, 2),
+        ("fastcluster, no matrix", fastcluster.linkage_vector, 60_000, None),
         ("SciPy", hierarchy.linkage, 300, None),
     ],
 )
 def test_ward(stopwatch, peer, linkage, n, target):
     x = heaps(n).to_numpy()
     ours, theirs = stopwatch.race(
-        f"Ward with distances, {n:,} × 5",
+        f"Ward from a table, {n:,} × 5",
         lambda: tutor.agglomerate(tutor.distances(x, "sqeuclidean"), "ward"),
         peer,
         lambda: linkage(x, "ward"),
@@ -81,7 +83,7 @@ def test_pam(stopwatch):
         lambda: tutor.pam(d, 5).cost,
         "kmedoids.fastpam1",
         lambda: kmedoids.fastpam1(matrix, 5, init="build").loss,
-        1,
+        2,
     )
     assert ours == pytest.approx(theirs)
 
@@ -162,7 +164,7 @@ def search_loop(table, ks):
     return values
 
 
-@pytest.mark.parametrize(("n", "target"), [(75, 10), (300, 5)])
+@pytest.mark.parametrize(("n", "target"), [(75, 10), (300, 10)])
 def test_search(stopwatch, n, target):
     table, ks = heaps(n) + 20, range(2, 11)
     ours, theirs = stopwatch.race(

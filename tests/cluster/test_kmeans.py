@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import assume, given
+from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 
 import tutor
@@ -170,3 +171,24 @@ def test_results_can_be_pickled(z, table_2):
 def test_a_lone_unit_is_at_distance_zero_from_its_leader():
     fit = tutor.kmeans([4.1, 2.6, 0.2, 3.6, 1.3], 5)
     assert fit.steps[-1].vko == fit.vko == 0
+
+
+def test_duplicated_rows_end_every_loop():
+    fit = relocate([0.1, 0.2, 0.3, 0.2, 0.2, 0.2, 0.2], [3, 4, 2, 1, 2, 3, 1])
+    assert (len(fit.steps), fit.steps[-1].vko) == (3, pytest.approx(0, abs=1e-30))
+    fit = optimal_partition([0.5, 0.1, 0.1, 0.1, 0.5, 0.1, 0.3, 0.1, 0.1], 3)
+    assert fit.labels.tolist() == [1, 2, 2, 2, 1, 2, 3, 2, 2]
+    assert fit.vko == pytest.approx(0, abs=1e-30)
+
+
+@given(tied_tables(least=6, most=14), st.sampled_from([0.1, 1 / 3, 1e-7]), st.integers(2, 5))
+def test_every_relocation_is_a_real_gain(x, scale, k):
+    vkos = [step.vko for step in relocate(x * scale, np.arange(len(x)) % k).steps]
+    assert (np.diff(vkos) < -1e-6 * scale**2).all()
+
+
+def test_the_best_of_many_lots_of_starts_is_kept(z, monkeypatch):
+    monkeypatch.setattr("tutor.cluster.starts.STARTS_AT_ONCE", 7)
+    fit = kmeans(z, 5, starts=300)
+    assert (fit.starts, round(fit.vko, 5)) == (300, 11.15688)
+    assert fit.steps[-1].labels.equals(fit.labels)

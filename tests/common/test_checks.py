@@ -101,7 +101,8 @@ def test_no_input_is_changed(name):
         (lambda z: indices.silhouette(z, LABELS), r"tutor\.distances\(table\)"),
         (lambda z: tutor.distances(z).explain("Bovec", "Portoroz"), "Did you mean 'Portorož'"),
         (lambda z: tutor.distances([[1, 2], [3]]), "all of the same length"),
-        (lambda z: tutor.distances(np.zeros((20_001, 1))), r"3\.2 GB.*kmeans"),
+        (lambda z: tutor.distances(np.zeros((20_001, 1)), "manhattan"), r"3\.2 GB.*kmeans"),
+        (lambda z: tutor.distances(np.zeros((100_001, 1))), r"Ward's method, up to 100,000"),
         (lambda z: tutor.optimal_partition(range(41), 2), r"40 units.*kmeans"),
     ],
 )
@@ -132,11 +133,12 @@ def test_a_result_keeps_its_own_copy_of_the_table():
 @pytest.mark.parametrize(
     "call",
     [
-        tutor.distances,
-        tutor.choose_k,
+        lambda table: tutor.distances(table).to_frame(),
+        lambda table: tutor.agglomerate(tutor.distances(table), "single"),
+        lambda table: tutor.choose_k(table, "average"),
         tutor.search,
         lambda table: tutor.hinov(table, 3, "pam"),
-        lambda table: tutor.replicate(table, 3, "ward"),
+        lambda table: tutor.replicate(table, 3, "average"),
         lambda table: indices.gap(table, 2, "pam"),
     ],
 )

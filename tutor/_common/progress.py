@@ -2,8 +2,10 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from operator import length_hint
+from threading import Lock
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -12,11 +14,21 @@ T = TypeVar("T")
 V = TypeVar("V")
 
 
-def progress(items: Iterable[T], what: str) -> Iterable[T]:
+# Bars within bars garble a notebook's output, so only the outermost work has one.
+_ONE_BAR = Lock()
+
+
+def progress(items: Iterable[T], what: str) -> Iterator[T]:
     """Show a progress bar once the work has lasted a second."""
+    if length_hint(items) == 1 or not _ONE_BAR.acquire(blocking=False):
+        yield from items
+        return
     # A notebook paints stderr red, which a student reads as an error.
     stream = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
-    return tqdm(items, desc=what, delay=1, leave=False, file=stream, mininterval=0.3)
+    try:
+        yield from tqdm(items, desc=what, delay=1, leave=False, file=stream, mininterval=0.3)
+    finally:
+        _ONE_BAR.release()
 
 
 def in_threads(work: Callable[[T], V], tasks: Sequence[T], what: str) -> list[V]:

@@ -1,16 +1,19 @@
 """Hierarchical clustering on a distance matrix, as in lesson 02."""
 
+import numpy as np
+
 from tutor._common import checks
-from tutor._common.errors import InputError
+from tutor._common.errors import MAX_UNITS_FOR_DISTANCES, InputError
 from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints
+from tutor.cluster.kernels.centres import Centres
 from tutor.cluster.kernels.matrices import Matrices
 from tutor.cluster.kernels.merges import Merges
 from tutor.cluster.linkages import LINKAGES, Linkage, linkages_for
 from tutor.cluster.results.tree import Tree
-from tutor.cluster.ward import matrix_of_increases, ward_merges
+from tutor.cluster.ward import increase_in_vko, matrix_of_increases, merge_by_ward
 from tutor.metrics.catalogue import METRICS
-from tutor.metrics.distances import Distances, as_distances
+from tutor.metrics.distances import Distances, as_distances, square_matrix
 
 
 def merge_all(clusters: Matrices, linkage: Linkage, until: int = 1) -> None:
@@ -95,6 +98,17 @@ def merges_of(stack: Floats, linkage: str, metric: str | None) -> Merges:
     clusters = _prepared(stack, linkage, metric)
     merge_all(clusters, LINKAGES[linkage])
     return clusters.merges()
+
+
+def ward_merges(x: Floats) -> Merges:
+    """Ward's merges of a table, from the centres."""
+    clusters = Centres(x, cost=increase_in_vko)
+    merges = merge_by_ward(clusters)
+    # Costs that differ by about the tie rule's tolerance are tied or not by the order of the
+    # merges. Then only the matrix, one merge at a time, gives what the steps will show.
+    if clusters.has_near_tie and len(x) <= MAX_UNITS_FOR_DISTANCES:
+        return merges_of(square_matrix("sqeuclidean", x, np.ones(x.shape[1]))[None], "ward", None)
+    return merges
 
 
 # A matrix of this many clusters is cheap to build and to keep.

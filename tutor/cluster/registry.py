@@ -16,14 +16,13 @@ from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.progress import slices
 from tutor._common.types import Floats, Ints
-from tutor.cluster.hierarchical import merges_of
+from tutor.cluster.hierarchical import merges_of, ward_merges
 from tutor.cluster.kernels.medoid_costs import nearest_medoid
 from tutor.cluster.kernels.merges import cut_all
 from tutor.cluster.kmeans import best_of_starts
 from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.pam import build, swaps
 from tutor.cluster.starts import affordable_starts, drawn_starts
-from tutor.cluster.ward import ward_merges
 from tutor.metrics.catalogue import METRICS
 from tutor.metrics.distances import square_matrix
 

@@ -14,24 +14,25 @@ def increase_in_vko(size_p: Floats, size_q: Floats, squared_gap: Floats) -> Floa
     return size_p * size_q / (size_p + size_q) * squared_gap
 
 
-def ward_merges(x: Floats, one_at_a_time: bool = False) -> Merges:
-    """Merge the clusters that raise VKO least, until one is left. Each row of x is a unit."""
-    clusters = Centres(x, cost=increase_in_vko)  # Every unit is its own centre, so VKO is 0.
+def merge_by_ward(clusters: Centres) -> Merges:
+    """Make the merges that raise VKO least, until one cluster is left.
+
+    At first every unit is a cluster and its own centre, so VKO is 0.
+    """
     for _ in clusters.rounds():
-        # Each cluster looks for the partner with which VKO would rise least.
+        # Each cluster picks the partner with which `increase_in_vko` is smallest.
         partner = clusters.cheapest_partners()
 
-        # Lesson 03 makes the one cheapest merge. But two clusters that choose each other will
-        # merge sooner or later, whatever the rest do, so all such pairs can merge now.
-        p = np.flatnonzero(partner[partner] == np.arange(len(clusters)))
-        p = p[p < partner[p]]  # Each pair once.
-        if one_at_a_time:
-            clusters.merge(*clusters.cheapest_pair())
-        elif len(p) and not clusters.has_near_tie:
-            clusters.merge(p, partner[p])  # The new centre is the mean of all their units.
-        else:
-            return ward_merges(x, one_at_a_time=True)  # Too close to call: go the lesson's way.
-    # Cheapest first is the lesson's order. The running total of the costs is the level.
+        # Lesson 03 makes only the cheapest merge of all. But a merge never makes a third cluster
+        # a cheaper partner, so any two that pick each other will merge in the end: do it now.
+        each = np.arange(len(clusters))
+        p = each[(partner[partner] == each) & (each < partner)]
+        pairs = (p, partner[p]) if len(p) else clusters.cheapest_pair()
+
+        # A new cluster's centre is the mean of all its units.
+        clusters.merge(*pairs)
+
+    # From the cheapest up is the lesson's order, and the running total of the costs is the level.
     return clusters.merges_by_cost()
 
 

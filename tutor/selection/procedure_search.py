@@ -101,14 +101,15 @@ def _run(
     if _needs_matrix(methods, index):
         matrices = stack_of([job.x for job in jobs], [job.metric for job in jobs])
     found: dict[tuple[int, str], Ints] = {}
+    scratch = np.empty_like(matrices)
     for name in methods:
         places = [place for place, job in enumerate(jobs) if name in job.methods]
         if on_matrices := METHODS[name].on_matrices:
-            codes = on_matrices(matrices[places], "sqeuclidean", ks)
+            stack = matrices.take(places, axis=0, out=scratch[: len(places)], mode="clip")
+            codes = on_matrices(stack, "sqeuclidean", ks)
         else:
-            codes = cluster_tables(
-                np.array([jobs[p].x for p in places]), name, "sqeuclidean", ks, rng
-            )
+            tables = np.array([jobs[place].x for place in places])
+            codes = cluster_tables(tables, name, "sqeuclidean", ks, rng)
         found |= {(place, name): codes[i] for i, place in enumerate(places)}
     for place, job in enumerate(jobs):
         codes = np.array([found[place, method] for method in job.methods])

@@ -1,12 +1,11 @@
 """Clusters known by their centres and sizes, and each one's cheapest partner under Ward's cost."""
 
 from collections.abc import Callable, Iterator
-from heapq import heappop, heappush
 
 import numpy as np
 
 from tutor._common.progress import in_threads, progress, slices
-from tutor._common.ties import TOLERANCE, first_smallest, tie_bound
+from tutor._common.ties import TOLERANCE, tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.kernels.merges import Merges
 from tutor.cluster.kernels.rows import first_identical_row, single_precision_error
@@ -16,7 +15,7 @@ Cost = Callable[[Floats, Floats, Floats], Floats]
 _ENTRIES_AT_ONCE, _ENTRIES_PER_THREAD = 2**17, 2**22
 # Costs closer than the first are a tie, and those further apart than the second are not. In
 # between, the tie rule depends on what else is on offer, and so on the order of the merges.
-_SURELY_TIED, _SURELY_APART = 1 + TOLERANCE / 20, 1 + 3 * TOLERANCE
+_SURELY_TIED, _SURELY_APART = 1 + TOLERANCE / 10, 1 + 3 * TOLERANCE
 
 
 class Centres:
@@ -58,12 +57,11 @@ class Centres:
         return self._partner
 
     def cheapest_pair(self) -> tuple[Ints, Ints]:
-        """The one cheapest merge; of tied ones, the first in reading order."""
-        p, everyone = first_smallest(self._lowest[None]), np.arange(len(self))
-        tied = self._costs(p, everyone) <= tie_bound(self._lowest.min())
-        tied[p] = False
-        q = np.flatnonzero(tied)[:1]
-        return np.minimum(p, q), np.maximum(p, q)
+        """The one cheapest merge, for when near ties leave no two that choose each other."""
+        p = int(self._lowest.argmin())
+        first, second = np.sort([[p], [self._partner[p]]], axis=0)
+        self.has_near_tie = True
+        return first, second
 
     def merge(self, p: Ints, q: Ints) -> None:
         """Each cluster of p absorbs the later cluster beside it in q."""
@@ -84,11 +82,16 @@ class Centres:
         self._offsets = self._offsets.take(kept, axis=0)
 
     def merges_by_cost(self) -> Merges:
-        """All merges in the order in which the tie rule would have made them one by one."""
+        """All merges from the cheapest up; tied ones in reading order."""
         first, second, cost = map(np.concatenate, zip(*self._made, strict=True))
-        order = np.argsort(cost)
-        if (cost[order[1:]] <= tie_bound(cost[order[:-1]])).any():
-            order = np.array(list(_by_tie_rule(first, second, cost)))
+        rising = np.argsort(cost)
+        lower, higher = cost[rising[:-1]], cost[rising[1:]]
+        near = higher <= lower * _SURELY_APART
+        unclear = near & (higher > lower * _SURELY_TIED)
+        if ((unclear[1:] & near[:-1]) | (unclear[:-1] & near[1:])).any():
+            self.has_near_tie = True
+        tie = np.append(0, np.cumsum(higher > tie_bound(lower)))
+        order = rising[np.lexsort((second[rising], first[rising], tie))]
         return Merges(first[order][None], second[order][None], cost[order][None])
 
     def _gaps(self, p: Ints, q: Ints) -> Floats:
@@ -103,11 +106,14 @@ class Centres:
         """Columns (c, |c|², 1) in single precision. The square is less its worst rounding error."""
         centres = (units - self._origin + offsets).T / self._scale
         squares = (1 - single_precision_error(len(centres))) * (centres**2).sum(axis=0) - 1e-30
-        return np.vstack([centres, squares, np.ones_like(squares)], dtype=np.float32)
+        columns = np.ones((len(centres) + 2, len(squares)), np.float32)
+        columns[:-2], columns[-2] = centres, squares
+        return columns
 
     def _floors(self, looking: Ints) -> Iterator[tuple[slice, np.ndarray]]:
         """Lower bounds on the costs, in blocks: −2a·b + |b|² + |a|² is one matrix product."""
-        left = np.vstack([-2 * self._rough[:-2, looking], self._rough[:-3:-1, looking]]).T.copy()
+        left = -2 * self._rough.T[looking]
+        left[:, -2], left[:, -1] = 1, self._rough[-2, looking]
         # Ward's cost is the squared gap over the sum of the inverse sizes.
         inverse = (1.000001 / self._sizes).astype(np.float32)
         own, weighted, weighted_for = inverse[looking], self._rough, None
@@ -142,25 +148,9 @@ class Centres:
             starts = np.flatnonzero(np.diff(row, prepend=-1))
             costs = self._costs(looking[rows][row], q)
             self._lowest[looking[rows]] = lowest = np.minimum.reduceat(costs, starts)
-            tied = costs <= lowest[row] * _SURELY_TIED
+            tied = costs <= tie_bound(lowest)[row]
             self._partner[looking[rows]] = np.minimum.reduceat(np.where(tied, q, len(self)), starts)
-            if (~tied & (costs <= lowest[row] * _SURELY_APART)).any():
+            if (
+                (costs > lowest[row] * _SURELY_TIED) & (costs <= lowest[row] * _SURELY_APART)
+            ).any():
                 self.has_near_tie = True
-
-
-def _by_tie_rule(first: Ints, second: Ints, cost: Floats) -> Iterator[int]:
-    """Of the merges that tie with the cheapest still to come, the first in reading order."""
-    rising = np.argsort(cost, kind="stable")
-    reach = np.searchsorted(cost[rising], tie_bound(cost[rising]), side="right").tolist()
-    merges = list(
-        zip(first[rising].tolist(), second[rising].tolist(), rising.tolist(), strict=True)
-    )
-    tied: list[tuple[int, int, int]] = []
-    offered, made = 0, set()
-    for (*_, cheapest), end in zip(merges, reach, strict=True):
-        for merge in merges[offered:end]:
-            heappush(tied, merge)
-        offered = end
-        while cheapest not in made:
-            made.add(chosen := heappop(tied)[2])
-            yield chosen
