@@ -63,8 +63,8 @@ class ChoiceOfK(Printable):
         low, high = self.table.index[[0, -1]]
         edges = []
         for name, k in self.choices.items():
-            extreme = INDICES[name].rule in ("max", "min")
-            if k == high or (k == max(low, 1 + extreme) and k != 1):
+            least = 2 if INDICES[name].sign else 1
+            if k == high or (k == max(low, least) and k != 1):
                 edges.append(name)
         return edges
 
@@ -112,10 +112,9 @@ def _choice(name: str, values: pd.Series, ks: list[int], gap: pd.DataFrame | Non
     if name == "hartigan":
         return next((k for k in ks if values[k] <= HARTIGAN_LIMIT), None)
     defined = values[ks].dropna().clip(upper=1e300)
-    sign = -1 if INDICES[name].rule == "max" else 1
-    return (
-        int(defined.index[int(first_smallest(sign * defined.to_numpy()))]) if len(defined) else None
-    )
+    if defined.empty:
+        return None
+    return int(defined.index[int(first_smallest(INDICES[name].sign * defined.to_numpy()))])
 
 
 def choose_k(

@@ -21,9 +21,7 @@ from tutor.selection.scoring import INDICES, as_index, check_index_fits, score, 
 from tutor.selection.search_result import CHOICES, Search
 
 Names = str | Iterable[str] | None
-_SCALES = {name: name for name in ("ratio", "interval", "ordinal", "nominal", "binary")} | {
-    "mixed": "interval"
-}
+_SCALES = ("ratio", "interval", "mixed", "ordinal", "nominal", "binary")
 _NORMALIZATIONS_TRIED = {"ratio": range(1, 12), "interval": range(1, 6)}
 
 
@@ -154,9 +152,10 @@ def search(
     368
     """
     frame, rng = checks.as_frame(table), checks.as_generator(seed)
-    scale = _SCALES[checks.as_choice(scale, _SCALES, "scale")]
+    scale = checks.as_choice(scale, _SCALES, "scale")
+    scale = "interval" if scale == "mixed" else scale  # Of ratio and interval variables.
     raw, n, index = ENCODERS[scale](frame), len(frame), as_index(index)
-    if INDICES[index].rule not in ("max", "min"):
+    if not INDICES[index].sign:
         raise InputError(
             f"{index} is a stopping rule and cannot rank; use silhouette, G1, G2, G3 or KL."
         )
@@ -233,7 +232,7 @@ def _rank(
             ]
     rows.sort(key=lambda row: (order[row[0]], order[row[1]], order[row[2]]))
     table = pd.DataFrame(rows, columns=[*CHOICES, "k", "value", "partition"])
-    sign = -1 if INDICES[index].rule == "max" else 1
+    sign = INDICES[index].sign
     table = table.sort_values(
         "value", key=lambda v: sign * v.round(10), kind="stable", ignore_index=True
     )

@@ -1,9 +1,10 @@
 """The seven indices of Walesiak (2007), Table 2, scored over a range of k."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -12,27 +13,80 @@ from tutor.metrics.catalogue import METRICS
 from tutor.selection.distance_indices import g2_of, g3_of, silhouettes_of
 from tutor.selection.variance_indices import g1_of, hartigan_of, krzanowski_lai_of, vkos
 
+# From the table x, its distances d, codes shaped … × ks × units and the ks, to values … × ks.
+Scorer = Callable[[Floats, Floats, Ints, Ints], Floats]
+
 
 class Index(NamedTuple):
-    """`rule` is "max", "min", or a stopping rule; `neighbours` are the other k that it looks at."""
+    """`rule` says how it chooses k, and `neighbours` are the other k that it looks at.
+
+    Times its `sign`, the best value is the lowest. A stopping rule has no best value, and sign 0.
+    """
 
     code: str
     title: str
     rule: str
-    needs_means: bool
+    sign: int
+    scorer: Scorer | None
+    needs_means: bool = False
     neighbours: tuple[int, ...] = ()
 
 
+def _of_each(score_all: Callable[[Floats, Floats, Ints], ArrayLike]) -> Scorer:
+    """For an index that judges each partition by itself, and so needs 1 < k < n."""
+
+    def scorer(x: Floats, d: Floats, codes: Ints, k: Ints) -> Floats:
+        n = codes.shape[-1]
+        values, defined = np.full(codes.shape[:-1], np.nan), (k > 1) & (k < n)
+        if defined.any():
+            found = score_all(x, d, codes[..., defined, :].reshape(-1, n))
+            values[..., defined] = np.reshape(found, (*codes.shape[:-2], -1))
+        return values
+
+    return scorer
+
+
+def _shifted(within: Floats, k: Ints, by: int) -> Floats:
+    """The VKO at k + by; NaN where that k was not tried."""
+    return np.where(np.isin(k + by, k), np.roll(within, -by, axis=-1), np.nan)
+
+
+def _hartigan(x: Floats, _d: Floats, codes: Ints, k: Ints) -> Floats:
+    within = vkos(x, codes)
+    return hartigan_of(within, _shifted(within, k, 1), k, len(x))
+
+
+def _krzanowski_lai(x: Floats, _d: Floats, codes: Ints, k: Ints) -> Floats:
+    within = vkos(x, codes)
+    return krzanowski_lai_of(_shifted(within, k, -1), within, _shifted(within, k, 1), k, x.shape[1])
+
+
+_g1 = _of_each(lambda x, _, partitions: g1_of(x, partitions))
+_g2 = _of_each(lambda _, d, partitions: [g2_of(d, codes) for codes in partitions])
+_g3 = _of_each(lambda _, d, partitions: [g3_of(d, codes) for codes in partitions])
+_silhouette = _of_each(lambda _, d, partitions: silhouettes_of(d, partitions).mean(axis=1))
+
 HARTIGAN_LIMIT = 10
 INDICES = {
-    "calinski_harabasz": Index("G1", "Caliński–Harabasz", "max", True),
-    "baker_hubert": Index("G2", "Baker–Hubert", "max", False),
-    "hubert_levine": Index("G3", "Hubert–Levine", "min", False),
-    "silhouette": Index("S", "Silhouette", "max", False),
-    "krzanowski_lai": Index("KL", "Krzanowski–Lai", "max", True, (-1, 1)),
-    "hartigan": Index("H", "Hartigan", f"first ≤ {HARTIGAN_LIMIT}", True, (1,)),
-    "gap": Index("Gap", "Gap statistic", "first within an error of the next", True, (1,)),
+    "calinski_harabasz": Index("G1", "Caliński–Harabasz", "max", -1, _g1, True),
+    "baker_hubert": Index("G2", "Baker–Hubert", "max", -1, _g2),
+    "hubert_levine": Index("G3", "Hubert–Levine", "min", 1, _g3),
+    "silhouette": Index("S", "Silhouette", "max", -1, _silhouette),
+    "krzanowski_lai": Index("KL", "Krzanowski–Lai", "max", -1, _krzanowski_lai, True, (-1, 1)),
+    "hartigan": Index("H", "Hartigan", f"first ≤ {HARTIGAN_LIMIT}", 0, _hartigan, True, (1,)),
+    # The gap statistic clusters tables of its own; see gap_statistic.py.
+    "gap": Index("Gap", "Gap statistic", "first within an error of the next", 0, None, True, (1,)),
 }
+
+
+def score(index: str, x: Floats, d: Floats, codes: Ints, ks: Sequence[int]) -> Floats:
+    """An index for partitions shaped … × ks × units; NaN where it is undefined.
+
+    Indices that need means read only `x`, and the others only `d`.
+    """
+    scorer = INDICES[index].scorer
+    assert scorer
+    return scorer(x, d, codes, np.array(ks))
 
 
 def as_index(index: object) -> str:
@@ -47,35 +101,6 @@ def with_neighbours(ks: Sequence[int], indices: Sequence[str], most: int) -> lis
     return sorted(
         {k + offset for k in ks for offset in offsets} & set(range(1, min(most, max(ks) + 1) + 1))
     )
-
-
-def score(index: str, x: Floats, d: Floats, codes: Ints, ks: Sequence[int]) -> Floats:
-    """An index for partitions shaped … × ks × units; NaN where it is undefined.
-
-    Indices that need means read only `x`, and the others only `d`.
-    """
-    k, n = np.array(ks), codes.shape[-1]
-    if index in ("hartigan", "krzanowski_lai"):
-        within = vkos(x, codes)
-        previous = np.where(np.isin(k - 1, k), np.roll(within, 1, axis=-1), np.nan)
-        following = np.where(np.isin(k + 1, k), np.roll(within, -1, axis=-1), np.nan)
-        if index == "hartigan":
-            return hartigan_of(within, following, k, n)
-        return krzanowski_lai_of(previous, within, following, k, x.shape[1])
-    values, defined = np.full(codes.shape[:-1], np.nan), (k > 1) & (k < n)
-    if not defined.any():
-        return values
-    partitions = codes[..., defined, :].reshape(-1, n)
-    if index == "calinski_harabasz":
-        found = g1_of(x, partitions)
-    elif index == "silhouette":
-        found = silhouettes_of(d, partitions).mean(axis=1)
-    else:
-        found = np.array(
-            [(g2_of if index == "baker_hubert" else g3_of)(d, row) for row in partitions]
-        )
-    values[..., defined] = found.reshape(*codes.shape[:-2], -1)
-    return values
 
 
 def check_index_fits(index: str, metric: str) -> None:
