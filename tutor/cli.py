@@ -133,6 +133,22 @@ def exam(
 
 
 @app.command()
+def quiz(
+    assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)],
+    out: Annotated[Path, typer.Option(help="The .xml file to write.")],
+    variants: Annotated[int, typer.Option(help="How many versions of each question.")] = 30,
+) -> None:
+    """Write a question bank for a Moodle quiz, with fresh numbers and secret keys."""
+    from tutor.teaching.quiz import write_quiz
+
+    for title in write_quiz(assignment, out, variants):
+        typer.echo(f"Left out, since it asks for a function: {title}")
+    typer.echo(
+        f"Wrote {out}. Import it as Moodle XML, and add one random question from each category."
+    )
+
+
+@app.command()
 def nbgrader(
     out: Annotated[Path, typer.Option(help="The folder of your nbgrader course.")],
     assignments: Annotated[

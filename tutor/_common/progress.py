@@ -4,10 +4,12 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from operator import length_hint
 from threading import Lock
 from typing import TypeVar
 
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 T = TypeVar("T")
@@ -16,6 +18,7 @@ V = TypeVar("V")
 
 # Bars within bars garble a notebook's output, so only the outermost work has one.
 _ONE_BAR = Lock()
+_libraries = cache(ThreadpoolController)
 
 
 def progress(items: Iterable[T], what: str) -> Iterator[T]:
@@ -35,7 +38,8 @@ def in_threads(work: Callable[[T], V], tasks: Sequence[T], what: str) -> list[V]
     """Share tasks that wait on NumPy or another process among the cores, showing progress."""
     if len(tasks) <= 1:
         return list(map(work, tasks))
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+    # Matrix products that start threads of their own would fight ours for the cores.
+    with _libraries().limit(limits=1), ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         try:
             return [done.result() for done in progress([pool.submit(work, t) for t in tasks], what)]
         finally:

@@ -16,26 +16,21 @@ from tutor.metrics.catalogue import METRICS
 from tutor.metrics.distances import Distances, as_distances, square_matrix
 
 
-def merge_all(clusters: Matrices, linkage: Linkage, until: int = 1) -> None:
+def merge_all(clusters: Matrices, linkage: Linkage, clusters_left: int = 1) -> None:
     """Merge the two closest clusters, again and again, until one is left.
 
-    At first every unit is a cluster, with a row and a column of the matrix.
+    `clusters` holds the distance matrix, in which at first every unit is a cluster.
     """
-    for _ in progress(range(len(clusters) - until), "Merging"):
+    for _ in progress(range(len(clusters) - clusters_left), "Merging"):
         # The smallest entry of the matrix names the pair, a and b. It is the level of the merge.
         a, b = clusters.closest_pair()
         level = clusters.entry(a, b)
 
         # How far is the new cluster from each other cluster? The linkage says, from the two old
-        # rows: single takes the smaller number, complete the larger. linkages.py has all seven.
-        new_row = linkage.update(
-            clusters.row(a),
-            clusters.row(b),
-            level,
-            clusters.size(a),
-            clusters.size(b),
-            clusters.sizes,
-        )
+        # rows: single takes the smaller number, and complete the larger. Only the linkages of
+        # lesson 07 also need the level and the sizes. They are all in linkages.py.
+        sizes = clusters.size(a), clusters.size(b), clusters.sizes
+        new_row = linkage.update(clusters.row(a), clusters.row(b), level, *sizes)
 
         # The new row replaces the two old ones, so the matrix is one smaller.
         clusters.merge(a, b, new_row)
@@ -130,7 +125,7 @@ class Replay:
         clusters = self._kept
         if clusters is None or len(clusters) < k:
             clusters = _prepared(d.fresh_matrix()[None], self._linkage, d.metric)
-        merge_all(clusters, linkage, until=k)
+        merge_all(clusters, linkage, clusters_left=k)
         self._kept = clusters if k <= _MOST_KEPT else None
         matrix: Floats = clusters.remaining()[0]
         return matrix.copy() if self._kept else matrix

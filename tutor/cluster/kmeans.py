@@ -12,22 +12,15 @@ from tutor._common.errors import MAX_STARTS, InputError
 from tutor._common.progress import in_threads, slices
 from tutor._common.ties import first_smallest, tie_bound
 from tutor._common.types import Floats, Ints, TableLike
+from tutor.cluster import starts as starting
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.kernels.runs import Runs
 from tutor.cluster.labels import mean_of, squared_deviations
 from tutor.cluster.results.leader_steps import Assign, LeaderStep, Move, Start
 from tutor.cluster.results.partition import Partition
 from tutor.cluster.results.steps import Steps
-from tutor.cluster.starts import (
-    RANDOM_STARTS,
-    affordable_starts,
-    clustersim_rows,
-    drawn_starts,
-    given_centers,
-)
 
-# Every round lowers VKO, so a run ends by itself. This guards against rounding errors.
-MOST_ROUNDS = 10_000
+MOST_ROUNDS = 10_000  # Every round lowers VKO, so only rounding errors could use these up.
 
 
 def run_kmeans(runs: Runs, leaders: Floats) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -39,11 +32,11 @@ def run_kmeans(runs: Runs, leaders: Floats) -> Iterator[tuple[np.ndarray, np.nda
         # Assign: every unit joins its nearest leader.
         nearest = runs.nearest(leaders)
         changed = runs.assign(nearest)
-        yield nearest, runs.clusters  # For whoever writes down the steps.
+        yield nearest, runs.clusters  # Report this step, and carry on.
 
-        # A run in which no unit changed cluster is over.
+        # A run stops when no unit has changed cluster; ~ means "not".
         runs.stop(where=~changed)
-        if not changed.any():
+        if not changed.any():  # All runs have stopped.
             return
 
         # Move: every leader goes to the mean of its units.
@@ -87,16 +80,18 @@ def kmeans(
     numbers = checks.as_numbers(table)
     x, rng = numbers.to_numpy(), checks.as_generator(seed)
     k = checks.as_k(k, most_clusters(x), "distinct units")
-    count = affordable_starts(*x.shape, k) if starts is None else starts
+    count = starting.affordable_starts(*x.shape, k) if starts is None else starts
     count = checks.as_count(count, "starts", most=MAX_STARTS)
     if isinstance(start, str):
-        start = checks.as_choice(start, [*RANDOM_STARTS, "clustersim"], "start")
+        start = checks.as_choice(start, [*starting.RANDOM_STARTS, "clustersim"], "start")
     lots: Iterable[Floats]
-    if isinstance(start, str) and start in RANDOM_STARTS:
-        lots = drawn_starts(x[None], k, count, rng, RANDOM_STARTS[start])
+    if isinstance(start, str) and start in starting.RANDOM_STARTS:
+        lots = starting.drawn_starts(x[None], k, count, rng, starting.RANDOM_STARTS[start])
     elif starts in (None, 1):
         leaders = (
-            x[clustersim_rows(x, k)] if isinstance(start, str) else given_centers(numbers, k, start)
+            x[starting.clustersim_rows(x, k)]
+            if isinstance(start, str)
+            else starting.given_centers(numbers, k, start)
         )
         lots = [leaders[None, None]]
     else:

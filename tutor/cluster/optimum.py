@@ -1,7 +1,6 @@
 """The partition with the least possible VKO, as in lesson 06: Brusco's (2006) branch and bound."""
 
 from functools import partial
-from typing import NoReturn
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -10,7 +9,7 @@ from tutor._common import checks
 from tutor._common.errors import MAX_PARTIAL_PARTITIONS, MAX_UNITS_FOR_OPTIMUM, InputError
 from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints, TableLike
-from tutor.cluster.kernels.partials import Partials
+from tutor.cluster.kernels.families import Families
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.labels import cluster_means, mean_of
 from tutor.cluster.relocation import best_moves
@@ -20,33 +19,34 @@ from tutor.cluster.results.steps import Steps
 
 
 def best_partition(
-    x: Floats, best: Ints, floors: Floats, allowance: int
+    x: Floats, best: Ints, least_vko_from: Floats, most: int
 ) -> tuple[Ints, float, int]:
     """Place the units one by one in every possible way, but drop what cannot beat `best`.
 
-    `floors[i]` is the least VKO that the units from i on can have by themselves.
-    Gives the best partition, its VKO, and how many partial partitions were examined.
+    A family is all the partitions that place the first few units alike. The units from i on add
+    at least `least_vko_from[i]`, which is their own optimum, found earlier in the same way.
     """
     lowest_vko, examined = _vko(x, best), 0
-    waiting = [Partials.empty(k=best.max() + 1, variables=x.shape[1])]
+    waiting = [Families.everything(k=best.max() + 1, variables=x.shape[1])]
     while waiting:
-        # Take some partial partitions, and try the next unit in each of their clusters.
-        partials = waiting.pop()
-        unit = partials.placed
-        # The units after it will add at least their floor. Keep only what can still win.
-        hopeful = partials.with_unit(x[unit], vko_below=lowest_vko - floors[unit + 1])
+        families = waiting.pop()
+        next_unit = families.placed
+        # Bound: a family can still win only if its VKO so far stays below this.
+        bound = lowest_vko - least_vko_from[next_unit + 1]
+        # Branch: try the next unit in each cluster of each family.
+        hopeful = families.with_unit(x[next_unit], vko_below=bound)
         examined += len(hopeful.vko)
-        if examined > allowance:
-            _give_up()
+        _check_effort(examined, most)
 
         if hopeful.placed < len(x):
-            waiting += hopeful.in_lots()
+            waiting += hopeful.in_batches()
         elif len(hopeful.vko):  # Every unit is placed, and this beats the best so far.
-            best, lowest_vko = hopeful.codes[hopeful.vko.argmin()], float(hopeful.vko.min())
+            winner = hopeful.vko.argmin()
+            best, lowest_vko = hopeful.codes[winner], float(hopeful.vko[winner])
     return best, lowest_vko, examined
 
 
-_CURE = "Use tutor.kmeans(table, k), whose many starts usually find the optimum too."
+_ADVICE = "Use tutor.kmeans(table, k), whose many starts usually find the optimum too."
 
 
 def optimal_partition(table: TableLike, k: int) -> Partition:
@@ -61,27 +61,33 @@ def optimal_partition(table: TableLike, k: int) -> Partition:
     if n > MAX_UNITS_FOR_OPTIMUM:
         raise InputError(
             f"The exact search is limited to {MAX_UNITS_FOR_OPTIMUM} units, "
-            f"and the table has {n:,}. {_CURE}"
+            f"and the table has {n:,}. {_ADVICE}"
         )
     k = checks.as_k(k, most_clusters(values), "distinct units")
     order = _spread_order(values)
-    x, floors, allowance = values[order] - values[0], np.zeros(n + 1), MAX_PARTIAL_PARTITIONS
+    x, least_vko_from, allowance = (
+        values[order] - values[0],
+        np.zeros(n + 1),
+        MAX_PARTIAL_PARTITIONS,
+    )
     steps: list[LeaderStep] = []
     tail, codes = np.arange(k), np.full(n, -1)
-    # The floors come from the same problem: for the last k units, then one more, and so on.
+    # The least VKOs come from the same problem: for the last k units, then one more, and so on.
     for first in progress(range(n - k, -1, -1), "Proving the optimum"):
         if steps:
             nearest = cdist(x[[first]], cluster_means(x[first + 1 :], tail)).argmin()
             tail = np.insert(tail, 0, nearest)
             list(best_moves(x[first:], tail))
-        tail, floors[first], examined = best_partition(x[first:], tail, floors[first:], allowance)
+        tail, least_vko_from[first], examined = best_partition(
+            x[first:], tail, least_vko_from[first:], allowance
+        )
         allowance -= examined
         before, codes = codes, codes.copy()
         codes[order[first:]] = tail
         steps.append(
             Bound(numbers, cluster_means(values[order[first:]], tail), codes, before, examined)
         )
-    return Partition("Exact optimum", numbers, codes, partial(Steps.of, steps), floors[:1])
+    return Partition("Exact optimum", numbers, codes, partial(Steps.of, steps), least_vko_from[:1])
 
 
 def _spread_order(x: Floats) -> Ints:
@@ -101,8 +107,9 @@ def _vko(x: Floats, codes: Ints) -> float:
     return float(sum(((units - mean_of(units)) ** 2).sum() for units in clusters))
 
 
-def _give_up() -> NoReturn:
-    raise InputError(
-        f"The proof needs more than {MAX_PARTIAL_PARTITIONS:,} partial partitions, which "
-        f"is the limit: the table has no clear clusters at this k. {_CURE}"
-    )
+def _check_effort(examined: int, most: int) -> None:
+    if examined > most:
+        raise InputError(
+            f"The proof needs more than {MAX_PARTIAL_PARTITIONS:,} partial partitions, which "
+            f"is the limit: the table has no clear clusters at this k. {_ADVICE}"
+        )

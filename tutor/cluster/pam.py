@@ -28,23 +28,25 @@ def build(d: Floats, k: int) -> list[int]:
 def swaps(d: Floats, medoids: list[int]) -> Iterator[list[int]]:
     """SWAP: make the best exchange of a medoid for another unit, until none lowers the cost."""
     while True:  # The cost falls every time, so no set of medoids comes twice.
-        yield medoids  # For whoever writes down the steps.
-        cost = d[medoids].min(axis=0).sum()
+        yield medoids  # Report this step, and carry on.
+        cost = d[medoids].min(axis=0).sum()  # Each unit's distance to its nearest medoid, summed.
 
         # The cost after every possible swap: a row for each unit, a column for each medoid.
-        in_order = sorted(medoids)
+        in_order = sorted(medoids)  # So that of equal swaps, the one of the first medoid wins.
         cost_if_swapped = swap_costs(d, in_order)
+        # The row and the column of the smallest entry.
         unit, column = divmod(int(first_smallest(cost_if_swapped.ravel())), len(medoids))
 
-        if tie_bound(cost_if_swapped[unit, column]) >= cost:  # A tie is no gain.
+        if tie_bound(cost_if_swapped[unit, column]) >= cost:  # No gain, allowing for rounding.
             return
+        # That unit takes that medoid's place.
         medoids = [unit if medoid == in_order[column] else medoid for medoid in medoids]
 
 
 def pam(d: Distances, k: int) -> Medoids:
     """Choose k units as medoids, so that the total distance to the nearest medoid is small.
 
-    BUILD adds medoids greedily; SWAP then makes the best exchange of a medoid for another unit
+    BUILD adds medoids one at a time; SWAP then makes the best exchange of a medoid for another unit
     until none helps. Of equal candidates the first row wins. Any distance will do.
 
     >>> from tutor import distances

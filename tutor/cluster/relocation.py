@@ -20,33 +20,35 @@ from tutor.cluster.results.steps import Steps
 UnitMove = tuple[int, int, tuple[float, float]]
 
 
-def best_moves(x: Floats, clusters: Ints) -> Iterator[UnitMove]:
-    """Make the best move again and again. `clusters` has each unit's cluster, and is changed."""
-    x, units, vko = x - x[0], np.arange(len(x)), np.inf
-    # A row for each cluster: the squared distance from its centre to every unit.
-    squares = _squares_to_centres(x, clusters, range(clusters.max() + 1))
-    # VKO falls with every move, so no partition comes twice and the loop ends.
-    while (own := squares[clusters, units]).sum() < vko:
-        vko, size = own.sum(), np.bincount(clusters)
+def best_moves(x: Floats, labels: Ints) -> Iterator[UnitMove]:
+    """Make the best move again and again. `labels` has each unit's cluster, and is changed."""
+    units, vko_before = np.arange(len(x)), np.inf
+    # The squared distances, with a row for each cluster's centre and a column for each unit.
+    to_centre = _squared_distances(x, labels, range(labels.max() + 1))
+    while True:
+        size = np.bincount(labels)  # How many units each cluster has.
+        to_own_centre = to_centre[labels, units]
 
         # Leaving saves n/(n − 1) × the squared distance. A unit that is alone saves 0.
-        saving = (size / np.maximum(size - 1, 1))[clusters] * own
-        # Joining another cluster costs n/(n + 1) × the squared distance to that one.
-        cost = (size / (size + 1))[:, None] * squares
-        cost[clusters, units] = np.inf
+        saving = (size / np.maximum(size - 1, 1))[labels] * to_own_centre
+        # Joining costs n/(n + 1) × the squared distance. No unit can join its own cluster.
+        cost = (size / (size + 1))[:, None] * to_centre
+        cost[labels, units] = np.inf
 
-        change = tie_bound(cost.min(axis=0)) - saving  # A tie is no gain.
-        unit = int(first_smallest(change))
-        if change[unit] >= 0:
+        change = tie_bound(cost.min(axis=0)) - saving  # tie_bound allows for rounding.
+        unit, vko = int(first_smallest(change)), to_own_centre.sum()
+        # Go on only while VKO really falls: then no partition comes twice, and the loop ends.
+        if change[unit] >= 0 or vko >= vko_before:
             return
-        old, new = clusters[unit], int(first_smallest(cost[:, unit]))
-        clusters[unit] = new
-        yield unit, new, (own[unit], squares[new, unit])
-        squares[[old, new]] = _squares_to_centres(x, clusters, [old, new])  # Both have shifted.
+        old, new = labels[unit], int(first_smallest(cost[:, unit]))
+        labels[unit], vko_before = new, vko
+        yield unit, new, (to_own_centre[unit], to_centre[new, unit])  # Report this move.
+        to_centre[[old, new]] = _squared_distances(x, labels, [old, new])  # Both centres shift.
 
 
-def _squares_to_centres(x: Floats, clusters: Ints, which: Iterable[int]) -> Floats:
-    centres = np.array([mean_of(x[clusters == cluster]) for cluster in which])
+def _squared_distances(x: Floats, labels: Ints, clusters: Iterable[int]) -> Floats:
+    x = x - x[0]  # A large common offset would cost precision.
+    centres = np.array([mean_of(x[labels == cluster]) for cluster in clusters])
     return cdist(centres, x, "sqeuclidean")
 
 

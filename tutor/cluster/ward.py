@@ -9,9 +9,9 @@ from tutor.cluster.labels import cluster_means
 from tutor.metrics.distances import row_blocks, square_matrix
 
 
-def increase_in_vko(size_p: Floats, size_q: Floats, squared_gap: Floats) -> Floats:
-    """What merging clusters p and q costs, from the squared distance between their centres."""
-    return size_p * size_q / (size_p + size_q) * squared_gap
+def increase_in_vko(n1: Floats, n2: Floats, squared_distance: Floats) -> Floats:
+    """What a merge costs, from the two clusters' sizes and the distance between their centres."""
+    return n1 * n2 / (n1 + n2) * squared_distance
 
 
 def merge_by_ward(clusters: Centres) -> Merges:
@@ -21,16 +21,18 @@ def merge_by_ward(clusters: Centres) -> Merges:
     """
     for _ in clusters.rounds():
         # Each cluster picks the partner with which `increase_in_vko` is smallest.
+        cluster = np.arange(len(clusters))
         partner = clusters.cheapest_partners()
 
-        # Lesson 03 makes only the cheapest merge of all. But a merge never makes a third cluster
-        # a cheaper partner, so any two that pick each other will merge in the end: do it now.
-        each = np.arange(len(clusters))
-        p = each[(partner[partner] == each) & (each < partner)]
-        pairs = (p, partner[p]) if len(p) else clusters.cheapest_pair()
+        # Lesson 03 makes only the cheapest merge of all. But a merged cluster is never a cheaper
+        # partner than the cheaper of its parts. So two clusters that pick each other will get no
+        # better offer, and can merge at once.
+        partners_partner = partner[partner]
+        picked_each_other = partners_partner == cluster
+        first = cluster[picked_each_other & (cluster < partner)]  # Each pair only once.
 
         # A new cluster's centre is the mean of all its units.
-        clusters.merge(*pairs)
+        clusters.merge(first, partner[first])
 
     # From the cheapest up is the lesson's order, and the running total of the costs is the level.
     return clusters.merges_by_cost()

@@ -49,19 +49,20 @@ class Centres:
                 yield
 
     def cheapest_partners(self) -> Ints:
-        """For each cluster, the one that it costs least to merge with; of tied ones, the first."""
+        """For each cluster, the one that it costs least to merge with; of tied ones, the first.
+
+        At least two clusters pick each other.
+        """
         looking = np.flatnonzero(self._partner < 0)
         looking = looking[np.argsort(self._sizes[looking], kind="stable")]
         parts = [looking[part] for part in slices(len(looking), _ENTRIES_PER_THREAD // len(self))]
         in_threads(self._look, parts, "Comparing centres")
-        return self._partner
-
-    def cheapest_pair(self) -> tuple[Ints, Ints]:
-        """The one cheapest merge, for when near ties leave no two that choose each other."""
-        p = int(self._lowest.argmin())
-        first, second = np.sort([[p], [self._partner[p]]], axis=0)
-        self.has_near_tie = True
-        return first, second
+        # Near ties could make the picks go round in a circle; the cheapest pair ends that.
+        partner = self._partner
+        if not (partner[partner] == np.arange(len(self))).any():
+            cheapest, self.has_near_tie = self._lowest.argmin(), True
+            partner[partner[cheapest]] = cheapest
+        return partner
 
     def merge(self, p: Ints, q: Ints) -> None:
         """Each cluster of p absorbs the later cluster beside it in q."""

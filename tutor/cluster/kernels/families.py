@@ -1,4 +1,4 @@
-"""Partitions of the first few units, many at once, for the exact search."""
+"""Families of partitions, each of which places only the first few units."""
 
 from typing import NamedTuple, Self
 
@@ -11,7 +11,7 @@ from tutor._common.types import Floats, Ints
 _AT_ONCE = 2048
 
 
-class Partials(NamedTuple):
+class Families(NamedTuple):
     """Each has its units' `codes`, its clusters' `sizes` and `means`, and its `vko` so far."""
 
     codes: Ints
@@ -20,8 +20,8 @@ class Partials(NamedTuple):
     vko: Floats
 
     @classmethod
-    def empty(cls, k: int, variables: int) -> Self:
-        """The one partition in which no unit is placed."""
+    def everything(cls, k: int, variables: int) -> Self:
+        """The one family of all partitions: no unit is placed."""
         nobody = np.zeros((1, 0), dtype=np.intp)
         return cls(nobody, np.zeros((1, k)), np.zeros((1, k, variables)), np.zeros(1))
 
@@ -29,7 +29,7 @@ class Partials(NamedTuple):
     def placed(self) -> int:
         return int(self.codes.shape[1])
 
-    def with_unit(self, unit: Floats, vko_below: float) -> "Partials":
+    def with_unit(self, unit: Floats, vko_below: float) -> "Families":
         """Every way to place one more unit that keeps the VKO below the given one."""
         codes, sizes, means, vko = self
         gaps = unit - means
@@ -40,12 +40,12 @@ class Partials(NamedTuple):
         child, sizes, means = np.arange(len(parent)), sizes[parent], means[parent]
         sizes[child, cluster] += 1
         means[child, cluster] += gaps[parent, cluster] / sizes[child, cluster, None]
-        return Partials(
+        return Families(
             np.column_stack([codes[parent], cluster]), sizes, means, totals[parent, cluster]
         )
 
-    def in_lots(self) -> list["Partials"]:
-        """The same partitions, in lots that keep the memory small. None if there are none."""
+    def in_batches(self) -> list["Families"]:
+        """The same families, in batches that keep the memory small. None if there are none."""
         return [
-            Partials._make(each[lot] for each in self) for lot in slices(len(self.vko), _AT_ONCE)
+            Families._make(each[lot] for each in self) for lot in slices(len(self.vko), _AT_ONCE)
         ]

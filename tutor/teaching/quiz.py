@@ -1,0 +1,95 @@
+"""An assignment as a Moodle question bank: a category for each question, holding its variants."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import lcm
+from pathlib import Path
+from secrets import token_hex
+from typing import NamedTuple
+
+from tutor._common import checks
+from tutor._common.errors import InputError
+from tutor._common.files import write_new
+from tutor._common.outcomes import Field
+from tutor._common.pages import render
+from tutor._common.progress import progress
+from tutor.exercises.assignment import Assignment
+from tutor.exercises.blocks import blocks_of, html_of
+from tutor.exercises.lookup import find_assignment
+from tutor.exercises.question import Question
+from tutor.teaching.cloze import boxes
+
+MOST_VARIANTS = 200
+# With fewer to compare, a menu could give away how many units or clusters the answer has.
+_FEWEST_DRAWN = 12
+
+
+class Html(NamedTuple):
+    """HTML whose pictures travel beside it, as base64 under their file names."""
+
+    text: str
+    files: dict[str, str]
+
+
+class Variant(NamedTuple):
+    question: Question
+    statement: Html
+    solution: Html
+
+
+def _with_files(html: str) -> Html:
+    files: dict[str, str] = {}
+
+    def set_apart(found: re.Match[str]) -> str:
+        files[name := f"picture{len(files) + 1}.png"] = found[1]
+        return f'src="@@PLUGINFILE@@/{name}"'
+
+    return Html(re.sub(r'src="data:image/png;base64,([^"]*)"', set_apart, html), files)
+
+
+def _variant(question: Question, drawn: Sequence[Mapping[str, Field]]) -> Variant:
+    solution = _with_files(html_of(question.solution()))
+    if question.rubric:
+        return Variant(question, _with_files(html_of(question.statement())), solution)
+    parts = {
+        name: boxes(part.field(), (fields[name] for fields in drawn))
+        for name, part in question.parts.items()
+    }
+    # Moodle's weights are whole numbers, and every part is worth the same.
+    weight = lcm(*map(len, parts.values()))
+    # A brace in the text could pass for the start of a box.
+    text = html_of(blocks_of(question.text)).replace("{", "&#123;")
+    return Variant(
+        question, _with_files(text + render("cloze.html.j2", parts=parts, weight=weight)), solution
+    )
+
+
+def _variants(assignment: Assignment, number: int, count: int) -> list[Variant]:
+    """No two are alike, so a question without numbers has only one."""
+    # Students have this program too, so the seed is fresh and is kept nowhere.
+    questions = [
+        assignment.question(number, token_hex(16)) for _ in range(max(count, _FEWEST_DRAWN))
+    ]
+    drawn = [{name: part.field() for name, part in each.parts.items()} for each in questions]
+    distinct = {"\n".join(block.text() for block in each.statement()): each for each in questions}
+    return [_variant(question, drawn) for question in list(distinct.values())[:count]]
+
+
+def write_quiz(source: object, path: Path, count: int) -> list[str]:
+    """Write Moodle XML, and name the programming questions, which Moodle cannot run."""
+    assignment = find_assignment(source)
+    count = checks.as_count(count, "--variants", most=MOST_VARIANTS)
+    if path.suffix.lower() != ".xml":
+        raise InputError(f"Moodle takes an XML file; write --out {assignment.name}.xml.")
+    questions = assignment.questions()
+    kept = [number for number, question in questions.items() if question.function is None]
+    if not kept:
+        raise InputError(
+            f"Every question of {assignment.name} asks for a function, so none suits a quiz."
+        )
+    categories = {
+        number: _variants(assignment, number, count)
+        for number in progress(kept, "Drawing variants")
+    }
+    write_new({path: render("quiz.xml.j2", name=assignment.name, categories=categories)})
+    return [f"Q{number}. {each.title}" for number, each in questions.items() if each.function]
