@@ -175,6 +175,30 @@ def test_the_next_student_sees_nothing_and_the_first_loses_nothing(lab, page, fo
     expect(box(page, "Your answer")).to_have_value("My own words.")
 
 
+def test_a_folder_that_cannot_be_written_is_named_and_its_cure_works(lab, page, folder):
+    refuse = (
+        "import os\n"
+        "if not os.getcwd().endswith('mine'):\n"
+        "    def refuse(*_): raise PermissionError(13, 'Permission denied')\n"
+        "    exercises.store.write_whole = refuse"
+    )
+    start(lab, page, folder, refuse, "hw.ask(1)")
+    box(page, "Manhattan").fill("13")
+    expect(page.locator(".tutor-note")).to_contain_text("Not kept on disk")
+    (folder / "mine").mkdir()
+    page.evaluate("void jupyterapp.commands.execute('docmanager:save-as')")
+    page.locator(".jp-Dialog input[type=text], .jp-Dialog input:not([type])").fill(
+        f"{folder.name}/mine/week1.ipynb"
+    )
+    page.keyboard.press("Enter")
+    assert holds(folder / "mine" / "week1.ipynb", 1, "Manhattan", "13")
+    lab.stop_kernels()
+    lab.open(page, f"{folder.name}/mine/week1.ipynb")
+    lab.command(page, "notebook:run-all-cells")
+    expect(page.locator(".tutor-note")).to_contain_text("Kept in")
+    assert holds(folder / "mine" / FILE, 1, "Manhattan", "13")
+
+
 def test_two_tabs_fill_in_different_parts(lab, page, folder):
     start(lab, page, folder, "hw.ask(1)")
     expect(box(page, "Manhattan")).to_be_visible()

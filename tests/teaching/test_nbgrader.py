@@ -7,8 +7,9 @@ import sysconfig
 import nbformat
 import pytest
 
-from tests.exercises.filled_in import right_answer
+from tests.exercises.filled_in import ESSAY, output_with, right_answer, save
 from tutor.exercises.course import HOMEWORK
+from tutor.exercises.records import Record, attachment
 
 pytest.importorskip("nbgrader")
 
@@ -23,19 +24,28 @@ def nbgrader(course, *arguments):
     assert done.returncode == 0, done.stderr
 
 
-def hand_in(course, folder, typed_id):
-    """Right answers for `typed_id`, but one wrong part, one blank, and one test cell deleted."""
+def hand_in(course, folder, typed_id, way):
+    """Right answers for `typed_id`, but one wrong part, one blank, and one test cell deleted.
+
+    They are in "cells", or they come from forms and are in the "file" or in the "outputs".
+    """
     notebook = nbformat.read(course / "release" / "week1" / "week1.ipynb", 4)
     cells = {cell.id: cell for cell in notebook.cells}
     cells["student"].source = cells["student"].source.replace('""', f'"{typed_id}"')
     answers = {n: right_answer(q) for n, q in HOMEWORK["week1"].questions(typed_id).items()}
     answers[1]["Manhattan"] = 0
-    for number in (1, 2, 4, 6):
-        cells[f"answer-{number}"].source = f"hw.check({number}, {answers[number]!r})"
+    given = {number: answers[number] for number in (1, 2, 4, 6)}
+    records = [Record("week1", typed_id, n, a, edition=2, by_form=True) for n, a in given.items()]
+    (submitted := course / "submitted" / folder / "week1").mkdir(parents=True)
+    if way == "file":
+        save(attachment(records), submitted / f"week1-{folder}-answers.json")
+    elif way == "outputs":
+        cells["student"].outputs = [nbformat.from_dict(output_with(*records))]
+    else:
+        cells["student"].source += "".join(f"\nhw.check({n}, {a!r})" for n, a in given.items())
     cells["answer-3"].source = cells["answer-3"].source.replace("...", "abs(a - b).sum()")
     notebook.cells.remove(cells["test-2"])
-    (course / "submitted" / folder / "week1").mkdir(parents=True)
-    nbformat.write(notebook, course / "submitted" / folder / "week1" / "week1.ipynb")
+    nbformat.write(notebook, submitted / "week1.ipynb")
 
 
 def test_from_release_to_exported_grades(command, tmp_path):
@@ -44,8 +54,12 @@ def test_from_release_to_exported_grades(command, tmp_path):
     released = (tmp_path / "release" / "week1" / "week1.ipynb").read_text("utf-8")
     assert "nbgrader_points" not in released
     assert "def manhattan(a, b):" in released
-    hand_in(tmp_path, "s71", typed_id="S71")
-    hand_in(tmp_path, "s72", typed_id="S71")
+    hand_in(tmp_path, "s71", "S71", "file")
+    hand_in(tmp_path, "s72", "S71", "file")
+    hand_in(tmp_path, "s73", "s73", "outputs")
+    hand_in(tmp_path, "s74", "s74", "cells")
+    nbgrader(tmp_path, "validate", "submitted/s74/week1/week1.ipynb")
+    assert not list(tmp_path.glob("**/*s74*.json"))
     nbgrader(tmp_path, "autograde", "week1")
     nbgrader(tmp_path, "generate_feedback", "week1")
     nbgrader(tmp_path, "export")
@@ -54,12 +68,15 @@ def test_from_release_to_exported_grades(command, tmp_path):
         scores = {
             row["student_id"]: (row["score"], row["max_score"]) for row in csv.DictReader(file)
         }
-    assert scores == {"s71": ("10.0", "16.0"), "s72": ("0.0", "16.0")}
+    assert scores == dict.fromkeys(["s71", "s73", "s74"], ("10.0", "16.0")) | {
+        "s72": ("0.0", "16.0")
+    }
     own, copied = (
         (tmp_path / "feedback" / student / "week1" / "week1.html").read_text("utf-8")
-        for student in scores
+        for student in ("s71", "s72")
     )
     assert "Partly right" in own
+    assert ESSAY in own
     assert "nbgrader_points" not in own
     assert "did not give that ID" in copied
 

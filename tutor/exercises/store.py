@@ -136,8 +136,8 @@ class Store:
             except OSError as error:
                 self.problem = (
                     f"Not kept on disk: {self.path.name} cannot be written ({error.strerror}). "
-                    "Use File ▸ Save Notebook As… to save in a folder of your own, open the "
-                    "notebook there, and choose Run ▸ Run All Cells."
+                    "Use File ▸ Save Notebook As… to save in a folder of your own. Then choose "
+                    "Kernel ▸ Shut Down Kernel, close the notebook, open the new one and run it."
                 )
             if (self.records, self.problem, self.downloaded) != before:
                 self.notify()

@@ -24,8 +24,7 @@ def calculator(draw: Draw) -> Question:
         [
             f"A rain gauge caught {june} mm in June, {july} mm in July and {august} mm in August. "
             "What is the mean for a month?",
-            "In the cell below, replace the three dots with the sum that Python should work out. "
-            "Then press Shift+Enter.",
+            "Let Python work it out in a cell of your own, and give the result to two decimals.",
         ],
         Number(
             (june + july + august) / 3,
@@ -46,7 +45,7 @@ def shape(_: Draw) -> Question:
     return Question(
         "Units and variables",
         f"Load the stations with `{_LOAD}`. How many units does the table hold, and how many "
-        "variables? Replace each `...` with a number, and keep the commas.",
+        "variables?",
         numbers({"units": n, "variables": m}, {swapped: (m, n), counted: (n + 1, m + 1)}),
         ["Run `table.shape` in a cell of its own.", "It gives the rows first, then the columns."],
         [code(f"{_LOAD}\ntable.shape"), f"There are {n} rows, one for each station."],

@@ -63,8 +63,7 @@ def first_merge(draw: Draw) -> Question:
     return Question(
         "Predict the first merge",
         [
-            "Here are the distances between five units. Which two merge first, and at what level? "
-            'Write a pair like this: `"AB"`.',
+            "Here are the distances between five units. Which two merge first, and at what level?",
             matrix(d),
         ],
         {

@@ -113,7 +113,7 @@ def ward_cut(draw: Draw) -> Question:
         "Ward's method on fewer stations",
         [
             "Three stations have closed. Standardise the rest, apply Ward's method and cut into "
-            f"{k} clusters. Give the labels, and the VKO of that partition to two decimals.",
+            f"{k} clusters. Give the clusters, and the VKO of that partition to two decimals.",
             loading(table),
         ],
         {

@@ -20,6 +20,10 @@ function say(region, text) {
   if (region.textContent !== text) region.textContent = text;
 }
 
+function isSave(event) {
+  return (event.ctrlKey || event.metaKey) && event.keyCode === 83;
+}
+
 function newId() {
   return `tutor-${Math.random().toString(36).slice(2)}`;
 }
@@ -205,8 +209,7 @@ export class Form {
 
   /** The page's shortcuts would take letters and arrows. Only saving and Escape reach it. */
   press(event) {
-    const isSave = (event.ctrlKey || event.metaKey) && (event.keyCode === 83 || event.key === "s");
-    if (isSave || event.key === "Escape") return;
+    if (isSave(event) || event.key === "Escape") return;
     event.stopPropagation();
     if (event.key === "Enter" && event.target.matches("input")) {
       event.preventDefault();

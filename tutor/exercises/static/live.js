@@ -3,8 +3,7 @@
 const TYPING_PAUSE_MS = 250;
 const PATIENCE_MS = 2500;
 const SAVE_PAUSE_MS = 600;
-const SILENT =
-  "Not kept yet: Python is busy or has stopped. If this message stays, choose Run ▸ Run All Cells.";
+const SILENT = "Python is busy or has stopped. If this message stays, choose Run ▸ Run All Cells.";
 const DETACHED = "This page was opened again. Run this cell to go on; your answers stay.";
 
 /** JupyterLab offers outputs no commands, but it does listen for its shortcuts. */
@@ -21,7 +20,6 @@ function saveNotebookSoon(notebook) {
     const current = document.activeElement.closest(".jp-Document");
     if (!notebook.offsetParent || (current && !current.contains(notebook))) return;
     pressShortcut(notebook, "s", 83);
-    notebook.dispatchEvent(new Event("tutor-saving"));
   }, SAVE_PAUSE_MS);
 }
 
@@ -93,8 +91,8 @@ function questionView(model, el) {
     form.fields.hidden = state.closed;
     form.fields.disabled = state.closed || (isDetached && !isWaiting());
     resume.hidden = !form.fields.disabled || !el.closest(".jp-Cell");
-    if (isWaiting() && !state.closed) return;
-    form.restore(state.entries ?? {});
+    form.restore({ ...state.entries, ...unkept });
+    if (isWaiting() && !state.problem) return;
     form.report(isDetached ? DETACHED : state.note, isDetached || state.problem);
     // The strip must not give the verdict away before the student asks for it.
     if (!form.root.matches(":focus-within") || form.verdict.textContent || !form.isChecked)
@@ -105,23 +103,23 @@ function questionView(model, el) {
   async function send() {
     clearTimeout(pause);
     const [sent, turn] = [{ ...unkept }, (latest = newId())];
-    if (isWaiting()) patience ??= setTimeout(() => form.report(SILENT, true), PATIENCE_MS);
+    if (isWaiting()) patience ??= setTimeout(() => form.report(`Not kept yet. ${SILENT}`, true), PATIENCE_MS);
     const reply = await request({ entries: sent });
     if (turn !== latest) return;
-    patience = clearTimeout(patience);
-    for (const name in sent) if (unkept[name] === sent[name]) delete unkept[name];
-    if (!reply.state.problem) noteDraft();
     const notebook = el.closest(".jp-Notebook");
+    patience = clearTimeout(patience);
+    if (!reply.state.problem && Object.keys(sent).length) {
+      for (const name in sent) if (unkept[name] === sent[name]) delete unkept[name];
+      noteDraft();
+      if (notebook && !spec.has_outcomes) saveNotebookSoon(notebook);
+    }
     // After a reload, JupyterLab drops the kernel's updates to outputs, and with them the records.
     isDetached = Boolean(notebook) && !spec.has_outcomes && reply.detached;
     show(reply.state);
-    if (notebook && !spec.has_outcomes && !reply.state.problem && Object.keys(sent).length)
-      saveNotebookSoon(notebook);
   }
 
-  const { entries } = model.get("state");
-  form.restore({ ...entries, ...unkept });
   show(model.get("state"));
+  form.root.addEventListener("keydown", (event) => isSave(event) && isWaiting() && send());
   form.root.addEventListener("focusout", () => isWaiting() && send());
   // Another tab may have changed the answer.
   form.root.addEventListener("focusin", ({ relatedTarget }) => form.root.contains(relatedTarget) || send());
@@ -146,8 +144,8 @@ function handInView(model, el) {
   const request = connect(model, show);
 
   async function refresh(message = {}) {
-    const silent = "This list may be out of date: Python is busy or has stopped. If this message stays, choose Run ▸ Run All Cells.";
-    const patience = setTimeout(() => show({ ...model.get("state"), note: silent, problem: true }), PATIENCE_MS);
+    const doubt = { note: `This list may be out of date. ${SILENT}`, problem: true };
+    const patience = setTimeout(() => show({ ...model.get("state"), ...doubt }), PATIENCE_MS);
     const reply = await request(message);
     clearTimeout(patience);
     show(reply.state);
@@ -159,10 +157,11 @@ function handInView(model, el) {
     const { name, text } = await refresh({ download: true });
     if (name) node("a", { href: URL.createObjectURL(new Blob([text])), download: name }).click();
   };
-  const afterSave = () => root.isConnected && setTimeout(refresh, 2 * SAVE_PAUSE_MS);
+  // Nothing tells the kernel that the notebook was saved, so ask it to look again.
+  const afterSave = (event) => isSave(event) && root.isConnected && setTimeout(refresh, 2 * SAVE_PAUSE_MS);
   whenSeen(root, async () => {
     const notebook = el.closest(".jp-Notebook");
-    notebook?.addEventListener("tutor-saving", afterSave);
+    notebook?.addEventListener("keydown", afterSave);
     const { state, detached } = await refresh();
     if (notebook && state.unsaved && !detached) saveNotebookSoon(notebook);
   });
