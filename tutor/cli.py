@@ -75,7 +75,7 @@ def grade(
         typer.Option(help="Moodle's grading worksheet, Canvas's gradebook, or any sheet of IDs."),
     ] = None,
     column: Annotated[str, typer.Option(help="This assignment's column in Canvas.")] = "",
-    decimal: Annotated[str, typer.Option(help="With a comma, grades.csv has semicolons.")] = ".",
+    decimal: Annotated[str, typer.Option(help="With a comma, grades.csv has semicolons.")] = "",
 ) -> None:
     """Grade homework without running it, and add it to the class in --out.
 

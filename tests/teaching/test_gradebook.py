@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import subprocess
+import time
 from datetime import date
 from pathlib import Path
 
@@ -89,7 +90,9 @@ def test_typing_on_in_a_sheet_that_is_still_open(graded):
 
 def test_an_old_copy_takes_nothing_back(graded):
     blank = graded.open()
-    graded.open().type(1, Q6=1, comment="First thoughts.")
+    graded.open().type(1, Q6=1)
+    graded.grade()
+    graded.open().type(1, comment="First thoughts.")
     graded.grade()
     older = graded.open()
     graded.open().type(1, Q6=2, bonus=1.5, twice="=2*D2")
@@ -187,7 +190,7 @@ def test_entries_about_a_file_do_not_reach_its_former_owner(graded):
     graded.say_whose("a.ipynb", "3")
     rows = graded.grade()
     assert totals(rows) == {"1": "", "2": FULL, "3": FULL}
-    assert "no longer this student's" in rows["1"]["flags"]
+    assert "is now 3's" in rows["1"]["flags"]
     assert graded.open().cell(1, "comment").value == "About the file."
     assert not [p for p in graded.out.glob("feedback/*") if b"About the" in p.read_bytes()]
 
@@ -400,3 +403,61 @@ def test_libreoffice_opens_and_saves_the_workbook_between_runs(desk):
     assert totals(desk.grade(None)) == {"007": "15.5", "8": FULL, "9": FULL}
     assert desk.open().cell("007", "Q6").value == "=1+1.5"
     assert "- Odlično" in desk.page("007")
+
+
+def test_the_file_as_it_was_before_she_typed_takes_nothing_back(graded):
+    path = graded.out / "marks.xlsx"
+    backup = path.read_bytes()
+    graded.open().type(1, Q6=2, comment="Good.")
+    graded.grade()
+    path.write_bytes(backup)
+    row = graded.grade()["1"]
+    assert (row["total"], row["comment"], row["flags"]) == ("15", "Good.", "")
+
+
+def test_an_earlier_save_that_no_run_saw_replaces_nothing(graded):
+    path, window = graded.out / "marks.xlsx", graded.open().type(1, Q6=0).type(2, Q6=1)
+    backup = path.read_bytes()
+    time.sleep(1.1)  # A workbook gives its time of saving in seconds.
+    window.type(1, Q6=3).type(2, Q6=None)
+    graded.grade()
+    path.write_bytes(backup)
+    assert totals(graded.grade()) == {"1": "16", "2": "14"}
+    assert graded.open().cell(1, "to settle").value == "Q6 in another copy: 0"
+
+
+@pytest.mark.parametrize("retyped", ["For two.", "In other words."])
+def test_a_comment_moved_out_of_the_wrong_row_leaves_that_page(graded, retyped):
+    window = graded.open().type(1, Q6=1, comment="For two.")
+    graded.grade()
+    window.type(1, Q6=None, comment=None).type(2, Q6=1, comment=retyped)
+    rows = graded.grade()
+    assert "For two." not in graded.page(1)
+    assert retyped in graded.page(2)
+    assert "to settle" in rows["1"]["flags"]
+    assert "For two." in graded.open().cell(1, "to settle").value
+
+
+def test_going_back_to_an_earlier_mark_in_an_open_sheet(graded):
+    window = graded.open().type(2, Q6=0)
+    for mark in (1, 3, 1):
+        time.sleep(1.1)  # Else the first and the third save are the same file.
+        window.type(1, Q6=mark)
+        row = graded.grade()["1"]
+        assert (row["Q6"], row["flags"]) == (str(mark), "")
+    window.type(1, Q6=None)
+    assert graded.grade()["1"]["Q6"] == ""
+
+
+def test_a_heading_that_she_adds_to_and_a_row_that_she_deletes(graded):
+    window = graded.open()
+    mark, marks = window.cell(1, "Q6"), window.book["marks"]
+    marks.cell(1, mark.column, "Q6 (max 3)")
+    mark.value, marks["A4"] = 2, "Average"
+    marks.cell(4, mark.column, 1)
+    window.save()
+    assert totals(graded.grade()) == {"1": "15", "2": FULL, "average": "1"}
+    window = graded.open()
+    window.book["marks"].delete_rows(4)
+    window.save()
+    assert totals(graded.grade()) == {"1": "15", "2": FULL}

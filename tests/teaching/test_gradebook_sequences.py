@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
@@ -26,6 +26,7 @@ class Marking(RuleBasedStateMachine):
         self.scratch = TemporaryDirectory()
         self.desk, self.serial = Desk(Path(self.scratch.name)), count(1)
         self.paths, self.graded, self.entries, self.is_unread = {}, set(), {}, False
+        self.backups = []
         self.resubmit(STUDENTS[0])
         self.grade_all()
         self.windows = [self.desk.open()]
@@ -77,6 +78,12 @@ class Marking(RuleBasedStateMachine):
         self.type(self.old_window(which), student, heading, clear=False)
 
     @rule(which=st.integers(0, 9))
+    def restore_a_backup(self, which):
+        self.old_window(0)
+        (self.desk.out / "marks.xlsx").write_bytes(self.backups[which % len(self.backups)])
+        self.is_unread = True
+
+    @rule(which=st.integers(0, 9))
     def save_an_old_window(self, which):
         self.old_window(which).save()
         self.is_unread = True
@@ -98,6 +105,7 @@ class Marking(RuleBasedStateMachine):
 
     def check(self, rows):
         self.is_unread, window = False, self.desk.open()
+        self.backups.append((self.desk.out / "marks.xlsx").read_bytes())
         assert self.graded <= set(rows) == set(window.labels())
         for student in rows:
             for heading in ("Q1", "Q6", "comment", "own"):
@@ -116,4 +124,4 @@ class Marking(RuleBasedStateMachine):
 
 
 TestMarking = Marking.TestCase
-TestMarking.settings = settings(max_examples=15, stateful_step_count=20)
+TestMarking.settings = settings(max_examples=15, stateful_step_count=20, phases=[Phase.generate])

@@ -129,11 +129,69 @@ def test_without_ids_in_the_sheet_two_who_give_one_id_both_wait(desk):
     assert [row["Grade"] for row in read_csv(desk.out / "upload" / "grades.csv")] == ["16", "", ""]
 
 
-def test_a_late_notebook_cannot_take_an_id_that_is_in_use(desk):
-    to_moodle(desk, 101, "71", {1: [0, 0, 0]})
+def test_where_no_list_gives_ids_a_disputed_one_is_on_no_page_and_is_held(desk):
+    to_moodle(desk, 101, "7123", {1: [0, 0, 0], 6: None})
+    desk.grade(class_list=sheet(desk, WITHOUT_IDS))
+    assert "7123" not in desk.page(7123)
+    desk.open().type(7123, comment="For Ana.")
+    rows = desk.grade(to_moodle(desk, 102, "7123", {6: None}))
+    assert (rows["7123"]["total"], rows["moodle-102"]["total"]) == ("10", "")
+    assert {row["Grade"] for row in read_csv(desk.out / "upload" / "grades.csv")} == {""}
+    desk.say_whose("Ana", "71")
+    desk.say_whose("Bo", "7123")
+    rows = desk.grade()
+    assert [(rows[s]["name"], rows[s]["total"]) for s in ("71", "7123")] == [
+        ("Ana Č", "10"),
+        ("Bo D", FULL),
+    ]
+    assert "For Ana." not in desk.page(7123)
+
+
+@pytest.mark.parametrize("by_list", [True, False])
+def test_marks_follow_a_sender_whose_id_is_corrected(desk, by_list):
+    to_moodle(desk, 101, "17")
+    to_moodle(desk, 102, "72")
+    desk.grade(class_list=sheet(desk, WITHOUT_IDS))
+    old = desk.open().type(17, Q6=2)
+    if not by_list:
+        desk.say_whose("Ana", "0071")
+    rows = desk.grade(class_list=sheet(desk, ENGLISH if by_list else WITHOUT_IDS))
+    assert (len(rows), rows["0071"]["total"], desk.open().labels()[0]) == (3, "15", "0071")
+    old.type(17, Q6=3)
     desk.grade()
-    rows = desk.grade(to_moodle(desk, 102, "71"))
-    assert (rows["71"]["total"], rows["71"]["flags"], rows["moodle-102"]["total"]) == ("10", "", "")
+    assert read_csv(desk.out / "upload" / "grades.csv")[0]["Grade"] == "16"
+
+
+def test_another_assignments_worksheet_does_no_harm(desk):
+    other = (ENGLISH[0], ENGLISH[1].replace("Participant ", "Participant 9"))
+    desk.grade(desk.hand_in("by mail.ipynb", "73"), class_list=sheet(desk, other))
+    to_moodle(desk, 101, "71")
+    rows = desk.grade(class_list=sheet(desk, ENGLISH))
+    assert [(student, row["total"]) for student, row in rows.items()] == [
+        ("0071", FULL),
+        ("72", ""),
+        ("73", FULL),
+    ]
+    with pytest.raises(InputError, match="this assignment's worksheet"):
+        desk.grade(class_list=sheet(desk, other))
+    assert desk.grade() == rows
+
+
+def test_a_resubmission_to_the_platform_is_no_cause_for_a_look(desk):
+    to_moodle(desk, 101, "71").write_text("damaged")
+    desk.grade(assignment="week1")
+    for answers in ({1: [0, 0, 0]}, {}):
+        (row,) = desk.grade(to_moodle(desk, 101, "71", answers)).values()
+    assert (row["student"], row["total"], row["flags"]) == ("71", FULL, "")
+
+
+def test_the_only_canvas_column_is_not_taken_if_it_has_grades(desk):
+    desk.hand_in("cana_101_9001_week1.ipynb", "71", {6: None})
+    header = "Student,ID,SIS User ID,SIS Login ID,Section,Midterm (5)"
+    with pytest.raises(InputError, match="--column"):
+        desk.grade(class_list=sheet(desk, (header, "{name},{n},{id},x,y,88")))
+    desk.grade(class_list=sheet(desk, (header, "{name},{n},{id},x,y,")))
+    assert "for Midterm (5)" in desk.notices[0]
 
 
 def test_a_mistyped_id_is_the_senders_work(desk):

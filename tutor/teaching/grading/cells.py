@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tutor.io.cells import text_in
+from tutor.teaching.grading.saves import Save
 
 Value = str | float | None
 
@@ -17,6 +18,9 @@ Value = str | float | None
 FILE_NUMBER = "#file"
 # The header is kept as one more row, so that a column of hers outlives an old copy while empty.
 HEADER = ""
+COMMENT = "comment"
+# Marks a row that only the lecturer made, and that she can therefore delete.
+BY_HAND = "#by hand"
 # What cannot be taken as it stands waits in this column of the lecturer's, and flags its row.
 TO_SETTLE = "to settle"
 # In place of a run, for an entry that was typed somewhere else than in the workbook.
@@ -108,27 +112,39 @@ class History:
         if note not in earlier.split("\n"):
             self.add(row, TO_SETTLE, Entry(f"{earlier}\n{note}".strip(), run=run))
 
-    def read(self, row: str, heading: str, found: Entry) -> Entry | None:
-        """Take in a cell of the copy `found.copy`. Gives an entry that would get lost unseen."""
-        entries = self.of(row, heading)
-        latest, as_written = entries[-1], [each for each in entries if each.run <= found.copy][-1]
-        since = [each for each in entries if each.copy == found.copy and each.run > found.copy]
-        last_seen = [as_written, *since][-1]
-        gains_result = (
-            latest.value is None and found.value is not None and found.says_the_same(latest)
-        )
-        if (found.says_the_same(as_written) or found.says_the_same(last_seen)) and not gains_result:
-            # Emptied in this copy and then found again: she may well have typed it anew.
-            return found if since and latest.is_blank and not found.is_blank else None
-        # An empty cell takes back only an entry that this copy was written with.
-        if found.is_blank and (latest.is_blank or latest is not as_written):
+    def as_written(self, row: str, heading: str, copy: int) -> Entry:
+        return [each for each in self.of(row, heading) if each.run <= copy][-1]
+
+    def read(self, row: str, heading: str, found: Entry, save: Save) -> Entry | None:
+        """Take in a cell of the workbook. Gives an entry that would otherwise get lost unseen."""
+        entries, as_written = self.of(row, heading), self.as_written(row, heading, save.copy)
+        since = [each for each in entries if each.copy == save.copy and each.run > save.copy]
+        latest, last_seen = entries[-1], [as_written, *since][-1]
+        is_known = found.is_blank or any(map(found.says_the_same, entries))
+        if found.says_the_same(latest):
+            if latest.value is None and found.value is not None:  # A formula's first result.
+                self.add(row, heading, found._replace(file=latest.file))
             return None
-        same = alike(found.value, latest.value)
-        file = latest.file if same else self.file_in(row, found.copy)
-        self.add(row, heading, found._replace(file=file))
-        # Two windows on one copy look like one, but for going back to a value that was given up.
-        knowingly = latest is last_seen and not any(map(found.says_the_same, since))
-        return None if same or gains_result or knowingly or latest.is_blank else latest
+        if save.is_old and (is_known or not latest.is_blank):
+            return None if is_known else found
+        is_undone = found.says_the_same(as_written)
+        if is_undone:
+            # Taken back, or never seen in this window? A comment in doubt must not be shown.
+            in_doubt = (row, heading) in save.changed_before and latest is last_seen
+            if not (in_doubt and (save.goes_on or heading == COMMENT)):
+                return found if in_doubt and latest.is_blank else None
+        elif found.says_the_same(last_seen) or (found.is_blank and latest is not as_written):
+            return None
+        same = found.value is not None and alike(found.value, latest.value)  # A formula has moved.
+        self.add(
+            row, heading, found._replace(file=latest.file if same else self.file_in(row, save.copy))
+        )
+        knowingly = (
+            latest is last_seen
+            and not is_undone
+            and (save.goes_on or not any(map(found.says_the_same, since)))
+        )
+        return None if same or knowingly or latest.is_blank else latest
 
     def confirm(self, row: str, heading: str, found: Entry) -> None:
         """She has seen the submission on show in this copy, and her entry stands."""

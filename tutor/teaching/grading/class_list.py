@@ -117,7 +117,11 @@ def understand(rows: Rows, submitted: Collection[str]) -> ClassList:
         header[:2] == ["Student", "ID"] or header[1:3] == ["FirstName", "ID"]
     ):
         j = header.index("ID")
-        numbers = {i: row[j] for i, row in enumerate(rows) if row[j].isdecimal()}
+        numbers = {
+            i: row[j]
+            for i, row in enumerate(rows)
+            if row[j].isdecimal() and row[0] != "Student, Test"
+        }
         details = range(j + 1, header.index("Section"))
         return _on_platform(rows, CANVAS, numbers, slice(j), details, submitted)
     found = [_PARTICIPANT.fullmatch(row[0]) for row in rows[1:]]
@@ -130,12 +134,20 @@ def understand(rows: Rows, submitted: Collection[str]) -> ClassList:
     return _plain(rows, submitted)
 
 
-def check_is_this_class(given: ClassList, path: Path, known: Collection[str]) -> None:
-    """`known` has the canonical IDs and the platform's labels of those who handed something in."""
-    listed = {
-        key for each in given.people.values() for key in (canonical(each.student), each.sender)
-    }
-    if known and not listed & set(known):
+def check_is_this_class(given: ClassList, path: Path, ids: set[str], senders: set[str]) -> None:
+    """`ids` and `senders` are of those who handed something in."""
+    listed = {each.sender for each in given.people.values()}
+    # Moodle numbers the participants anew for every assignment.
+    from_moodle = {sender for sender in senders if sender.startswith(MOODLE.label(""))}
+    if given.platform is MOODLE and from_moodle and not from_moodle & listed:
+        raise InputError(
+            f"'{path}' has other participant numbers; give this assignment's worksheet."
+        )
+    if (
+        ids
+        and not senders & listed
+        and not ids & {canonical(each.student) for each in given.people.values()}
+    ):
         raise InputError(
             f"'{path}' holds none of the submitted IDs; give this class's list. "
             "A Moodle worksheet must be that of an assignment graded in points."

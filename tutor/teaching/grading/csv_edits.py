@@ -9,6 +9,7 @@ from tutor._common.errors import InputError
 from tutor.exercises.student_id import as_id, canonical
 from tutor.io.sheets import load_sheet
 from tutor.teaching.grading.cells import (
+    COMMENT,
     ELSEWHERE,
     FILE_NUMBER,
     HEADER,
@@ -18,7 +19,6 @@ from tutor.teaching.grading.cells import (
     as_mark,
     written,
 )
-from tutor.teaching.grading.gradebook import COMMENT
 from tutor.teaching.grading.grades_csv import (
     GRADES,
     NOT_EDITS,
@@ -81,8 +81,12 @@ def _as_we_wrote(line: dict[str, str], written_lines: list[Line]) -> Line:
     ]
     if not by_file and file:
         by_file = [each for each in written_lines if file == each.get("file")]
-    exact = [each for each in by_file if each.get("file") == file]
-    return next(iter(exact or by_file or by_id), {})
+    # Of lines that are alike in both, it is the one that it differs from least.
+    return min(
+        by_file or by_id,
+        key=lambda each: sum(text != written(each.get(h)) for h, text in line.items()),
+        default={},
+    )
 
 
 def _as_typed(heading: str, text: str) -> Value:

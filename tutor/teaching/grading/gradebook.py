@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 
 from tutor._common.notation import counted
 from tutor.exercises.question import Question
-from tutor.teaching.grading.cells import TO_SETTLE, Entry, History, Value, as_mark, written
+from tutor.teaching.grading.cells import COMMENT, TO_SETTLE, Entry, History, Value, as_mark, written
 from tutor.teaching.grading.marking import Marked
-from tutor.teaching.grading.students import Student, Students
+from tutor.teaching.grading.students import BELONGS_TO, Student, Students
 
-COMMENT = "comment"
 _CONFIRM = "Type anew, or empty this flag in marks.xlsx to keep it."
 
 
@@ -57,10 +56,16 @@ def _about_files(student: Student, counting: Marked | None) -> list[str]:
     """Beside work that counts, another week's notebook or a data file is no cause for a look."""
     flags = list(counting.flags) if counting else []
     for other in student.files:
-        if not other.points and not (counting and other.is_elsewhere):
+        replaced = counting and (
+            other.is_elsewhere or other.file.first_run < counting.file.first_run
+        )
+        if not other.points and not replaced:
             flags += [f"File {other.file.number}: {flag}" for flag in other.flags]
-    versions = sum(1 + len(each.file.twins) for each in student.files if each.points)
-    if counting and versions > 1:
+    graded = [each.file for each in student.files if each.points]
+    versions = sum(1 + len(file.twins) for file in graded)
+    # A platform knows its own resubmissions; elsewhere, a second file may be a second person.
+    resubmitted = student.sender and all(student.sender in file.senders for file in graded)
+    if counting and versions > 1 and not resubmitted:
         number = counting.file.number
         flags.append(
             f"Repeated ID: of {versions} files, file {number} has the latest answer and counts."
@@ -98,6 +103,8 @@ class Gradebook:
         marked = student.counting
         computed = marked.points if marked else dict.fromkeys(self.questions)
         row = Row(student, marked, dict(computed), flags=_about_files(student, marked))
+        if student.is_disputed:
+            row.hold(f"A classmate gives the same ID. Say whose each file is under '{BELONGS_TO}'.")
         for number in self.questions:
             entry = typed.pop(f"Q{number}", None)
             if entry and self._is_for(row, f"Q{number}", entry):
@@ -113,10 +120,9 @@ class Gradebook:
 
     def _is_for(self, row: Row, what: str, entry: Entry) -> bool:
         """An entry about a file that has turned out to be another's must not reach this student."""
-        if entry.file and self.students.owners.get(entry.file) is not row.student:
-            row.hold(
-                f"{what} is not used: file {entry.file} is no longer this student's. {_CONFIRM}"
-            )
+        if entry.file and (owner := self.students.owners.get(entry.file)) is not row.student:
+            now = f"{owner.label}'s" if owner else "taken out"
+            row.hold(f"{what} is not used: file {entry.file} is now {now}. {_CONFIRM}")
             return False
         return True
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import pandas as pd
 
 from tutor.io.writing import csv_bytes
-from tutor.teaching.grading.cells import FILE_NUMBER, HEADER, Value
-from tutor.teaching.grading.gradebook import COMMENT, Gradebook
+from tutor.teaching.grading.cells import COMMENT, FILE_NUMBER, HEADER, Value
+from tutor.teaching.grading.gradebook import Gradebook
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import LAST_ANSWER
 
@@ -59,7 +59,7 @@ def _lines(book: Gradebook, own_columns: list[str]) -> dict[str, Line]:
     return lines
 
 
-def grades_table(book: Gradebook, ledger: Ledger, decimal: str) -> bytes:
+def grades_table(book: Gradebook, ledger: Ledger) -> bytes:
     """The file's content. Each line says which run it is from, and the ledger keeps it."""
     own_columns = list(ledger.marks_sheet.typed(HEADER))
     marks = [f"Q{number}" for number in book.questions]
@@ -77,4 +77,4 @@ def grades_table(book: Gradebook, ledger: Ledger, decimal: str) -> bytes:
         run = max(versions[-1][0] for versions in ledger.grades_csv.shown[key].values())
         cells = [(line | {RUN: run}).get(heading) for heading in headings]
         rows.append([int(c) if isinstance(c, float) and c.is_integer() else c for c in cells])
-    return csv_bytes(pd.DataFrame(rows, columns=headings, dtype=object), decimal)
+    return csv_bytes(pd.DataFrame(rows, columns=headings, dtype=object), ledger.decimal)

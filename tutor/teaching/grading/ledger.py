@@ -10,6 +10,7 @@ from tutor._common.files import write_whole
 from tutor.exercises.records import MIME_TYPE, attachment, restored
 from tutor.teaching.grading.cells import Entry, History
 from tutor.teaching.grading.class_list import Rows
+from tutor.teaching.grading.saves import Saves
 from tutor.teaching.grading.submissions import Submission
 
 LEDGER = "class.json"
@@ -25,6 +26,10 @@ class Ledger:
     files: list[Submission] = field(default_factory=list)
     class_lists: list[Rows] = field(default_factory=list)
     canvas_column: str = ""
+    decimal: str = "."
+    # A row of marks.xlsx keeps its key when its student's ID is corrected or becomes known.
+    row_keys: dict[str, str] = field(default_factory=dict)
+    saves: Saves = field(default_factory=Saves)
     marks_sheet: History = field(default_factory=History)
     files_sheet: History = field(default_factory=History)
     grades_csv: History = field(default_factory=History)
@@ -74,7 +79,8 @@ def load(folder: Path) -> Ledger:
             sheets = {
                 name: _history(saved[name]) for name in ("marks_sheet", "files_sheet", "grades_csv")
             }
-            return Ledger(**saved | sheets | {"files": list(map(_submission, saved["files"]))})
+            files, saves = list(map(_submission, saved["files"])), Saves(**saved["saves"])
+            return Ledger(**saved | sheets | {"files": files, "saves": saves})
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(
             f"'{path}' is damaged. Restore it; or grade into another --out, and copy your marks "

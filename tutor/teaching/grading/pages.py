@@ -20,7 +20,7 @@ REPORT, FEEDBACK = "report.html", "feedback"
 
 def page_name(row: Row) -> str:
     """A name that every system allows and no other page has, whatever the ID holds."""
-    label = row.student.row_label.lower()
+    label = row.student.label.lower()
     stem = re.sub(r"[^a-z0-9@-]", "_", label)
     if not re.fullmatch(r"[a-z0-9@_-]+", label):
         stem += "." + sha256(label.encode()).hexdigest()[:6]
@@ -42,7 +42,7 @@ def feedback_page(assignment: Assignment, book: Gradebook, row: Row) -> bytes:
     page = render(
         "feedback.html.j2",
         title=f"Feedback: {assignment.title}",
-        student=row.student.id,
+        student=row.student.id if row.student.is_vouched else row.student.name,
         total=row.total,
         out_of=book.out_of,
         to_mark=row.to_mark,

@@ -18,7 +18,7 @@ from tutor.teaching.grading.gradebook import Gradebook
 from tutor.teaching.grading.grades_csv import GRADES, grades_table
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import commonest_assignment, mark, typed_id
-from tutor.teaching.grading.platforms import CANVAS, PLATFORMS
+from tutor.teaching.grading.platforms import CANVAS
 from tutor.teaching.grading.students import Students
 from tutor.teaching.grading.submissions import Submission, read_submissions
 from tutor.teaching.grading.workbook import MARKS, MarksWorkbook
@@ -59,8 +59,8 @@ def _class_lists(ledger: Ledger, path: Path | None) -> list[ClassList]:
     ids = {canonical(typed_id(file, ledger.assignment)) for file in ledger.files} - {""}
     if path:
         rows = read_rows(path)
-        senders = {each.sender(file.name) for each in PLATFORMS for file in ledger.files} - {""}
-        check_is_this_class(understand(rows, ids), path, ids | senders)
+        senders = {sender for file in ledger.files for sender in file.senders} - {""}
+        check_is_this_class(understand(rows, ids), path, ids, senders)
         ledger.class_lists = [*(other for other in ledger.class_lists if other != rows), rows]
     return [understand(rows, ids) for rows in ledger.class_lists]
 
@@ -68,14 +68,16 @@ def _class_lists(ledger: Ledger, path: Path | None) -> list[ClassList]:
 def _for_platform(
     listed: ClassList, book: Gradebook, ledger: Ledger, assignment: Assignment, is_fresh: bool
 ) -> tuple[bytes, str]:
-    column = None
+    column, where = None, "Moodle"
     if listed.platform is CANVAS:
-        column = upload.canvas_column(listed.rows[0], assignment, ledger.canvas_column)
+        column = upload.canvas_column(listed, assignment, ledger.canvas_column)
+        where = ledger.canvas_column = listed.rows[0][column]
     sheet, most = upload.filled_sheet(listed, book, ledger.marks_sheet, column, is_fresh)
     senders = {person.sender for person in listed.people.values()}
-    ready = sum(row.final is not None and row.student.sender in senders for row in book.rows)
-    notice = f"{folder.UPLOAD}/{GRADES} has {counted(ready, 'grade')}, out of {number(most)}."
-    return sheet, notice
+    ready = counted(
+        sum(row.final is not None and row.student.sender in senders for row in book.rows), "grade"
+    )
+    return sheet, f"{folder.UPLOAD}/{GRADES} has {ready} for {where}, out of {number(most)}."
 
 
 def grade(
@@ -83,11 +85,10 @@ def grade(
     out: Path,
     assignment: object = None,
     class_list: Path | None = None,
-    decimal: str = ".",
+    decimal: str = "",
     column: str = "",
 ) -> Graded:
     """Add the folder, zip or notebook `source` to the class in `out`, as `tutor grade` does."""
-    check_decimal(decimal)
     remembered = folder.open_ledger(out)
     if source is None and remembered is None:
         raise InputError(f"Nothing has been graded into '{out}' yet; give the submissions.")
@@ -95,12 +96,15 @@ def grade(
     chosen = _assignment(assignment, remembered, submissions, out)
     ledger, questions = remembered or Ledger(chosen.name), chosen.questions()
     before, notices = ledger.contents(), []
+    ledger.decimal = decimal or ledger.decimal
+    check_decimal(ledger.decimal)
 
     workbook = MarksWorkbook(out / MARKS, ledger, questions)
     ledger.run = max(ledger.run, workbook.copy) + 1
     if behind := workbook.read():
         notices.append(
-            f"{MARKS} was an older copy. Put back from the newer one: {listing(behind)}."
+            f"{MARKS} was an older copy. Put back from the newer one: {listing(behind)}. "
+            "To change those, close the workbook and open it afresh."
         )
     old_grades = folder.content_of(out / GRADES)
     edits = Edits(ledger, workbook.marks.columns)
@@ -117,7 +121,7 @@ def grade(
     book = Gradebook(Students(ledger, lists, batch), batch, questions, ledger.marks_sheet)
     workbook.flag_typed_over(book)
     workbook.show(book)
-    new_grades = grades_table(book, ledger, decimal)
+    new_grades = grades_table(book, ledger)
     rows = [row for row in book.rows if pages.has_page(row)]
     feedback = {
         row.student.key: pages.feedback_page(chosen, book, row)
@@ -134,14 +138,19 @@ def grade(
             book, feedback, listed.platform
         )
         notices.append(notice)
+    elif class_list and any(student.sender for student in book.students.all):
+        notices.append(
+            "For an upload, the class list must be Moodle's worksheet, graded in points."
+        )
 
     # The ledger goes first: after it, an interrupted run leaves only copies that are out of date.
     if ledger.contents() == before and ledger.run > 1:
         ledger.run -= 1
+    renewed = workbook.renewed()
     out.mkdir(parents=True, exist_ok=True)
     ledger.save(out)
     folder.put_away_format_1(out)
-    if renewed := workbook.renewed():
+    if renewed:
         notices += folder.replace_hers(out / MARKS, workbook.content, renewed, back_up=True)
     notices += folder.replace_hers(out / GRADES, old_grades, new_grades, back_up=edits.count > 0)
     for page in out.glob(f"{pages.FEEDBACK}/student-*.html"):

@@ -1,5 +1,6 @@
 """A worksheet that we share with the lecturer: some columns are ours, and all the rest is hers."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from textwrap import wrap
 from typing import Any, NamedTuple
@@ -12,7 +13,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from tutor._common.errors import InputError
 from tutor.exercises.student_id import as_id, canonical
-from tutor.teaching.grading.cells import HEADER, Entry, History, Value, written
+from tutor.teaching.grading.cells import BY_HAND, HEADER, Entry, History, Value, written
+from tutor.teaching.grading.saves import Change, Save
 
 # Emptying this cell of ours is how she says that she has looked again.
 FLAGS = "flags"
@@ -60,11 +62,17 @@ def header_row(cells: Any, key: str) -> int | None:
 class SharedSheet:
     """Rows are found by their first column and columns by their headings, so both may be moved.
 
-    `cells` is the worksheet, and `results` the same with each formula's last result.
+    `cells` is the worksheet, and `results` the same with each formula's last result. `keys`
+    has the rows' keys under the labels that they have had.
     """
 
     def __init__(
-        self, cells: Any, results: Any, columns: Mapping[str, Column], history: History
+        self,
+        cells: Any,
+        results: Any,
+        columns: Mapping[str, Column],
+        history: History,
+        keys: Mapping[str, str],
     ) -> None:
         self.cells, self._results, self.columns, self.history = cells, results, columns, history
         self._key = next(iter(columns))
@@ -74,9 +82,15 @@ class SharedSheet:
         self._bottom = max((row for row, _ in used), default=1)
         self._right = max((column for _, column in used), default=0)
         spelled = {heading.casefold(): heading for heading in columns}
-        for place in range(1, self._right + 1):
-            heading = written(self._entry(self._top, place).value).strip()
-            heading = spelled.get(heading.casefold(), heading)
+        headings = [
+            written(self._entry(self._top, place + 1).value).strip() for place in range(self._right)
+        ]
+        missing = spelled.keys() - map(str.casefold, headings)
+        for place, heading in enumerate(headings, 1):
+            # "Q6 (max 3)" is still Q6, unless there is a plain one.
+            start = re.match(r"q\d+\b|", heading.casefold())
+            name = start[0] if start and start[0] in missing else heading.casefold()
+            heading = spelled.get(name, heading)
             if heading in self.places and heading in columns:
                 raise InputError(
                     f"The sheet '{cells.title}' has two columns '{heading}'; rename one."
@@ -85,12 +99,15 @@ class SharedSheet:
                 self.places.setdefault(heading, place)
         self.rows = {HEADER: self._top}
         for row in range(self._top + 1, self._bottom + 1):
-            key = canonical(as_id(written(self._entry(row, self.places[self._key]).value)[:80]))
+            key = keys.get(self._label(row), self._label(row))
             if key and self.rows.setdefault(key, row) != row:
                 raise InputError(
                     f"Rows {self.rows[key]} and {row} of the sheet '{cells.title}' are both for "
                     f"{key}. Gather your entries in one of them, and delete the other."
                 )
+
+    def _label(self, row: int) -> str:
+        return canonical(as_id(written(self._entry(row, self.places[self._key]).value)[:80]))
 
     def _entry(self, row: int, place: int) -> Entry:
         cell = self.cells.cell(row, place)
@@ -112,24 +129,38 @@ class SharedSheet:
             if column is None or (column.is_hers and key != HEADER and heading in self.places):
                 yield heading
 
-    def read(self, key: str, copy: int, run: int) -> list[str]:
-        """Take a row's entries into the history. Names the cells in which this copy is behind."""
-        history, behind, displaced = self.history, [], []
-        had_flags = history.shown_in(key, copy).get(FLAGS)
+    def changes(self, copy: int) -> Iterator[Change]:
+        for key in self.rows:
+            for heading in self._her_headings(key):
+                found = self.found(key, heading)
+                if not found.says_the_same(self.history.as_written(key, heading, copy)):
+                    yield key, heading, found.formula or written(found.value)
+
+    def read(self, save: Save, run: int) -> list[str]:
+        """Take her entries into the history. Names the cells in which this copy is behind it."""
+        history = self.history
+        for key in history.entries.keys() - self.rows.keys():
+            if history.shown_in(key, save.copy).get(BY_HAND) and not save.is_old:
+                for heading in history.typed(key):
+                    history.read(key, heading, Entry(copy=save.copy, run=run), save)
+        return [cell for key in self.rows for cell in self._read_row(key, save, run)]
+
+    def _read_row(self, key: str, save: Save, run: int) -> Iterator[str]:
+        history, displaced = self.history, []
+        had_flags = history.shown_in(key, save.copy).get(FLAGS)
         confirms = had_flags and FLAGS in self.places and self.found(key, FLAGS).is_blank
         for heading in list(self._her_headings(key)):
-            found = self.found(key, heading)._replace(copy=copy, run=run)
-            if other := history.read(key, heading, found):
+            found = self.found(key, heading)._replace(copy=save.copy, run=run)
+            if other := history.read(key, heading, found, save):
                 displaced.append(
                     f"{heading} in another copy: {other.formula or written(other.value)}"
                 )
             if confirms:
                 history.confirm(key, heading, found)
             if not found.says_the_same(history.of(key, heading)[-1]):
-                behind.append(f"{heading} {key}".strip())
+                yield f"{heading} {key}".strip()
         for note in displaced if key != HEADER else []:
             history.set_aside(key, note, run)
-        return behind
 
     def typed_over(self, key: str, spared: Collection[str]) -> list[str]:
         """Our columns in which she has typed. Those cells are then left alone."""
@@ -189,6 +220,8 @@ class SharedSheet:
         for key, ours in rows.items():
             if key not in self.rows:
                 self._add_row(key, ours[self._key])
+            elif self._label(self.rows[key]) != canonical(written(ours[self._key])):
+                put_text(self._cell(key, self._key), ours[self._key])  # The ID has become known.
         for key, row in self.rows.items():
             for heading, column in list(self.columns.items())[1:] if key != HEADER else []:
                 found, value = self.found(key, heading), rows.get(key, {}).get(heading)

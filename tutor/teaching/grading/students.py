@@ -1,5 +1,6 @@
 """Who is in the class, and whose each file is: by her word, the platform's, or the notebook's."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,27 +13,25 @@ from tutor.teaching.grading.marking import Marked
 from tutor.teaching.grading.platforms import CANVAS, MOODLE, PLATFORMS
 
 BELONGS_TO, NOBODY = "belongs to", "nobody"
+_IS_SENDER = re.compile("|".join(each.label(r"\d+") for each in PLATFORMS), re.IGNORECASE)
 
 
 @dataclass(eq=False)
 class Student:
-    """`key` finds the student's row in marks.xlsx: the ID or, while that is unknown, the sender."""
+    """`key` finds the student's row in marks.xlsx. A vouched ID is not just a notebook's."""
 
-    key: str
+    key: str = ""
     id: str = ""
+    is_vouched: bool = False
     name: str = ""
     sender: str = ""
     is_enrolled: bool = False
+    is_disputed: bool = False
     files: list[Marked] = field(default_factory=list)
 
     @property
     def label(self) -> str:
-        return self.id or self.key
-
-    @property
-    def row_label(self) -> str:
-        """What stands in the first cell of the student's row."""
-        return self.sender if self.key == self.sender else self.label
+        return self.id or self.sender
 
     @property
     def counting(self) -> Marked | None:
@@ -58,59 +57,83 @@ class Students:
         self.all: list[Student] = []
         self.owners: dict[int, Student] = {}
         self.unowned: list[Marked] = []
-        for person in (each for listed in lists for each in listed.people.values()):
-            self._include(person).is_enrolled = True
+        for person in (each for listed in reversed(lists) for each in listed.people.values()):
+            # The newest list is right about who is who; an older one only adds to it.
+            known = self._known.get(canonical(person.student))
+            self._include(
+                person._replace(sender="") if known and known.sender else person
+            ).is_enrolled = True
         self._include_senders([marked for marked in batch if self._sender(marked)])
         for marked in batch:
             self._give(marked)
-        keys = {HEADER, *(student.key for student in self.all)}
-        typed = filter(ledger.marks_sheet.typed, ledger.marks_sheet.entries)
-        self.all += [Student(key) for key in typed if key not in keys]
+        self._find_rows()
+
+    def _find_rows(self) -> None:
+        """A sender keeps their row when their ID changes, unless that row is now another's."""
+        keys, sheet = self._ledger.row_keys, self._ledger.marks_sheet
+        labels = {canonical(student.label) for student in self.all}
+        for student in self.all:
+            label = canonical(student.label)
+            key = keys.get(label) or (
+                label if label in sheet.entries else keys.get(student.sender, label)
+            )
+            student.key = label if key in labels else key
+            keys |= dict.fromkeys(filter(None, [label, student.sender]), student.key)
+        taken = {HEADER, *(student.key for student in self.all)}
+        self.all += [
+            Student(key, key) for key in sheet.entries if sheet.typed(key) and key not in taken
+        ]
+
+    def _said(self, marked: Marked) -> str:
+        entry = self._ledger.files_sheet.of(str(marked.file.number), BELONGS_TO)[-1]
+        return as_id(written(entry.value)[:80])
 
     def _sender(self, marked: Marked) -> str:
         return next(filter(None, (each.sender(marked.file.name) for each in self._platforms)), "")
 
-    def _include(self, person: Person) -> Student:
+    def _include(self, person: Person, vouched: bool = True) -> Student:
         """The student with this sender or this ID; a new one if there is none."""
         by_sender, by_id = (
             self._known.get(person.sender),
             self._known.get(canonical(person.student)),
         )
-        if by_id and person.sender and by_id.sender not in ("", person.sender):
+        if (by_id and person.sender and by_id.sender not in ("", person.sender)) or (
+            by_sender and by_sender.id
+        ):
             person, by_id = person._replace(student=""), None
-        elif by_id and by_sender and by_id is not by_sender:
+        elif by_id and by_sender:
             self.all.remove(by_sender)  # One list gave the ID, and another the platform's number.
-        student = by_id or by_sender or Student("")
+        student = by_id or by_sender or Student()
         if not (by_id or by_sender):
             self.all.append(student)
-        student.id, student.sender = person.student or student.id, person.sender or student.sender
-        student.name = person.name or student.name
+        student.id, student.sender = student.id or person.student, student.sender or person.sender
+        student.name = student.name or person.name or (by_sender.name if by_sender else "")
+        student.is_vouched = vouched if person.student else student.is_vouched
         self._known |= dict.fromkeys(filter(None, [canonical(student.id), student.sender]), student)
-        # A row that was made before the ID was known stays, since she may have typed in it.
-        keeps_row = student.sender in self._ledger.marks_sheet.shown or not student.id
-        student.key = student.sender if keeps_row else canonical(student.id)
         return student
 
     def _include_senders(self, sent: list[Marked]) -> None:
-        """Where no list gives a sender's ID, it is the one typed, if no one else had typed it."""
+        """Where no list gives a sender's ID, it is the one she says, or else the first typed."""
         for marked in sent:
-            self._claims[canonical(marked.typed_id)].setdefault(
-                self._sender(marked), marked.file.first_run
-            )
+            said, sender = self._said(marked), self._sender(marked)
+            if not said:
+                self._claims[canonical(marked.typed_id)].setdefault(sender, marked.file.first_run)
+            elif said.casefold() != NOBODY and not _IS_SENDER.fullmatch(said):
+                self._include(Person(said, "", sender))
         for marked in sent:
             sender, runs = self._sender(marked), self._claims[canonical(marked.typed_id)]
-            is_first = all(run > runs[sender] for other, run in runs.items() if other != sender)
-            known = self._known.get(sender, Student(""))
+            is_first = all(
+                run > runs.get(sender, run) for other, run in runs.items() if other != sender
+            )
             student = self._include(
-                Person(marked.typed_id if is_first and not known.id else "", "", sender)
+                Person(marked.typed_id if is_first else "", "", sender), vouched=False
             )
             if not student.name and (found := MOODLE.find(marked.file.name)):
                 student.name = found["name"]
 
     def _give(self, marked: Marked) -> None:
-        entry = self._ledger.files_sheet.of(str(marked.file.number), BELONGS_TO)[-1]
-        said = as_id(written(entry.value)[:80])
-        whose = said or self._sender(marked) or marked.typed_id
+        said, sender = self._said(marked), self._sender(marked)
+        whose = said or sender or marked.typed_id
         if said.casefold() == NOBODY:
             return
         if not whose:
@@ -119,14 +142,17 @@ class Students:
         student = self._known.get(canonical(whose)) or self._include(Person(whose, ""))
         student.files.append(marked)
         self.owners[marked.file.number] = student
+        if said or not sender or not marked.points:
+            return
         typed = canonical(marked.typed_id)
-        if said or not marked.points or typed == canonical(student.id):
-            return
-        if typed not in self._known and len(self._claims[typed]) == 1:
+        is_shared = len(self._claims[typed]) > 1
+        if typed == canonical(student.id):
+            student.is_disputed |= is_shared and not student.is_vouched
+        elif typed not in self._known and not is_shared:
             marked.flags.append(f"The notebook gives the ID {marked.typed_id}.")
-            return
-        marked.points = {}
-        marked.flags.append(
-            f"Not graded: it gives the ID {marked.typed_id}, which is a classmate's. To count it, "
-            f"type {student.row_label} under '{BELONGS_TO}' for file {marked.file.number}."
-        )
+        else:
+            marked.points = {}
+            marked.flags.append(
+                f"Not graded: it gives the ID {marked.typed_id}, which is a classmate's. To count "
+                f"it, type {student.label} under '{BELONGS_TO}' for file {marked.file.number}."
+            )

@@ -45,10 +45,13 @@ class Submission:
     old_row: dict[str, str | float] = field(default_factory=dict)
 
     @property
+    def senders(self) -> list[str]:
+        return [platform.sender(self.name) for platform in PLATFORMS]
+
+    @property
     def identity(self) -> tuple[object, ...]:
-        senders = [platform.sender(self.name) for platform in PLATFORMS]
         # Two students' empty or unrun files are alike, so there only the name tells them apart.
-        return self.digest, *senders, "" if self.records else self.name
+        return self.digest, *self.senders, "" if self.records else self.name
 
 
 def _open(path: Path) -> IO[bytes]:

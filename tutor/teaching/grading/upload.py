@@ -9,9 +9,9 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from tutor._common.errors import InputError, listing
 from tutor.exercises.assignment import Assignment
-from tutor.teaching.grading.cells import History, as_mark, written
+from tutor.teaching.grading.cells import COMMENT, History, as_mark, written
 from tutor.teaching.grading.class_list import ClassList, Rows, moodle_grade_column
-from tutor.teaching.grading.gradebook import COMMENT, Gradebook, Row
+from tutor.teaching.grading.gradebook import Gradebook, Row
 from tutor.teaching.grading.platforms import MOODLE, Platform
 
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
@@ -22,26 +22,20 @@ def _bare(title: str) -> str:
     return re.sub(r"(?<!\d)0+(?=\d)", "", re.sub(r"[\W_]", "", title.casefold()))
 
 
-def canvas_column(header: list[str], assignment: Assignment, wished: str) -> int:
-    """The gradebook has a column for every assignment of the course."""
+def canvas_column(listed: ClassList, assignment: Assignment, wished: str) -> int:
+    """The gradebook has a column for every assignment. One with grades is never taken on a hint."""
+    header = listed.rows[0]
     titles = {
         j: found[1] for j, h in enumerate(header) if (found := _CANVAS_ASSIGNMENT.fullmatch(h))
     }
-    if wished:
-        fitting = [
-            j for j, title in titles.items() if _bare(wished) in (_bare(title), _bare(header[j]))
-        ]
-    else:
+    names = {_bare(wished)} if wished else {_bare(assignment.name), _bare(assignment.title)}
+    fitting = [j for j, title in titles.items() if names & {_bare(title), _bare(header[j])}]
+    if not fitting and not wished:
         named = re.compile(rf"{_bare(assignment.name)}(?!\d)")
-        fitting = [
-            j
-            for j, title in titles.items()
-            if named.search(_bare(title)) or _bare(title) == _bare(assignment.title)
+        hinted = [
+            j for j, title in titles.items() if len(titles) == 1 or named.search(_bare(title))
         ]
-        if len(titles) == 1 and not fitting:
-            digits = re.compile(r"\d+")
-            own = set(digits.findall(assignment.name))
-            fitting = [j for j, title in titles.items() if set(digits.findall(_bare(title))) <= own]
+        fitting = [j for j in hinted if not any(listed.rows[i][j] for i in listed.people)]
     if len(fitting) == 1:
         return fitting[0]
     if not titles:

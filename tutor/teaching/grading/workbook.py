@@ -14,8 +14,8 @@ from openpyxl.styles import Alignment
 from tutor._common.errors import InputError
 from tutor._common.printout import Grid
 from tutor.exercises.question import Question
-from tutor.teaching.grading.cells import FILE_NUMBER, History, Value
-from tutor.teaching.grading.gradebook import COMMENT, Gradebook, Row
+from tutor.teaching.grading.cells import BY_HAND, COMMENT, FILE_NUMBER, History, Value
+from tutor.teaching.grading.gradebook import Gradebook, Row
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import LAST_ANSWER, Marked
 from tutor.teaching.grading.sheet import FLAGS, Column, SharedSheet, font, header_row, put_text
@@ -61,10 +61,11 @@ def mark_columns(questions: Mapping[int, Question]) -> dict[str, Column]:
 def _marks_row(row: Row, questions: Mapping[int, Question]) -> dict[str, Value]:
     student, marked = row.student, row.marked
     cells: dict[str, Value] = {
-        "student": student.row_label,
+        "student": student.label,
         "name": student.name,
         FLAGS: row.remarks,
     }
+    cells[BY_HAND] = float(not (student.files or student.is_enrolled))
     cells[FILE_NUMBER] = marked.file.number if marked else 0
     for number, points in marked.points.items() if marked else ():
         if marked and not questions[number].rubric:
@@ -112,8 +113,10 @@ class MarksWorkbook:
         self._book = _new_workbook() if self.content is None else self._load(rich_text=True)
         self._results = cache(lambda: self._load(data_only=True))
         self._stamp, self.copy = self._find_stamp()
-        self.marks = self._shared("marks", mark_columns(questions), ledger.marks_sheet)
-        self.files = self._shared("files", _FILE_COLUMNS, ledger.files_sheet)
+        self.marks = self._shared(
+            "marks", mark_columns(questions), ledger.marks_sheet, ledger.row_keys
+        )
+        self.files = self._shared("files", _FILE_COLUMNS, ledger.files_sheet, {})
 
     def _load(self, **options: Any) -> Any:
         try:
@@ -135,7 +138,9 @@ class MarksWorkbook:
                 return corner, int(found[2])
         return None, 0
 
-    def _shared(self, title: str, columns: Mapping[str, Column], history: History) -> SharedSheet:
+    def _shared(
+        self, title: str, columns: Mapping[str, Column], history: History, keys: Mapping[str, str]
+    ) -> SharedSheet:
         key, sheets = next(iter(columns)), self._book.worksheets
         # If she has renamed the sheet, it is the first with our headings.
         named = [sheet for sheet in sheets if sheet.title == title]
@@ -146,16 +151,16 @@ class MarksWorkbook:
             raise InputError(
                 f"The sheet '{title}' of '{self._path}' has lost its heading '{key}'; type it back."
             )
-        return SharedSheet(cells, lambda: self._results()[cells.title], columns, history)
+        return SharedSheet(cells, lambda: self._results()[cells.title], columns, history, keys)
 
     def read(self) -> list[str]:
         """Take her entries into the ledger. Names the cells in which this copy is behind it."""
-        return [
-            cell
-            for sheet in (self.marks, self.files)
-            for key in sheet.rows
-            for cell in sheet.read(key, self.copy, self._ledger.run)
-        ]
+        if self.content is None:
+            return []
+        sheets, time = (self.marks, self.files), str(self._book.properties.modified)
+        changes = [change for sheet in sheets for change in sheet.changes(self.copy)]
+        save = self._ledger.saves.judge(self.content, self.copy, time, changes)
+        return [cell for sheet in sheets for cell in sheet.read(save, self._ledger.run)]
 
     def flag_typed_over(self, book: Gradebook) -> None:
         for row in book.rows:
@@ -203,4 +208,5 @@ class MarksWorkbook:
         stamp = self._stamp or self._add_rubric()
         stamp.value = f"Keep this line: {self._ledger.assignment}, grading run {self._ledger.run}"
         self._book.save(content := BytesIO())
+        self._ledger.saves.note(content.getvalue())
         return content.getvalue()
