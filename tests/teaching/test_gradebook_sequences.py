@@ -112,7 +112,7 @@ class Marking(RuleBasedStateMachine):
                 expected = self.entries.get((student, heading))
                 found = window.cell(student, heading).value
                 if found != expected:  # Two windows disagree, and she is asked.
-                    assert str(expected) in window.cell(student, "to settle").value
+                    assert str(expected or found) in window.cell(student, "to settle").value
                     assert "to settle" in rows[student]["flags"]
                     self.entries[student, heading] = expected = found
                 assert rows[student].get(heading, "") == str(
