@@ -1,5 +1,7 @@
 """What one cell of a file holds: nothing, text, or a number in some country's spelling."""
 
+import re
+from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, TypeAlias
 
@@ -14,7 +16,7 @@ Cell: TypeAlias = str | float | None
 Cells: TypeAlias = NDArray[Any]
 Kinds: TypeAlias = NDArray[np.int8]
 
-
+_YEAR = re.compile(r"(18|19|20)\d\d")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -35,6 +37,11 @@ def kinds_of(cells: Cells) -> Kinds:
 def text_in(cell: Cell) -> str:
     """A cell as it was typed: a workbook's 7.0 was a 7."""
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else cell or ""
+
+
+def are_years(cells: Iterable[Cell]) -> bool:
+    """Whether every one of the cells could be a year."""
+    return all(_YEAR.fullmatch(text_in(cell)) for cell in cells)
 
 
 def _needs_apostrophe(text: str) -> bool:

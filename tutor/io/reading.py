@@ -1,9 +1,8 @@
 """Open a table as people save it, and say how it was understood."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -11,10 +10,11 @@ import pandas as pd
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import counted
-from tutor._common.spelling import Kind
-from tutor.io.cells import kinds_of
-from tutor.io.columns import Column, position_of_names
-from tutor.io.layout import find_layout
+from tutor._common.spelling import Kind, kind_of
+from tutor.io.cells import are_years
+from tutor.io.columns import Column, missing_marks
+from tutor.io.layout import Layout
+from tutor.io.names import find_names, holds_row_numbers, with_groups_filled
 from tutor.io.sheets import Source, load_sheet
 from tutor.io.squares import as_square
 from tutor.io.totals import find_totals
@@ -75,47 +75,45 @@ def read_table(
     if separator is not None and not (isinstance(separator, str) and len(separator) == 1):
         raise InputError(f"separator must be one character, such as ';', not {separator!r}.")
     page = load_sheet(source, sheet, encoding, separator, decimal)
-    kinds = kinds_of(page.cells)
-    layout = find_layout(page, kinds, header)
-    rows, skipped = layout.rows, layout.skipped
-    headings: Sequence[str | None] = layout.headings or [None] * len(layout.columns)
-    columns = [
-        Column(page, heading, page.cells[rows, j], kinds[rows, j], rows)
-        for heading, j in zip(headings, layout.columns, strict=True)
-    ]
-    units, naming = _take_units(columns, names)
-    if units is not None and len(columns) > 1:
-        # A column with no heading numbers the rows only if it comes first.
-        counters = (
-            j for j, c in enumerate(columns) if (c.heading or not j) and c.holds_row_numbers()
-        )
-        if (counter := next(counters, None)) is not None:
-            skipped["row numbers in column"] = [columns.pop(counter).heading or "1"]
-    columns = [_with_gaps(column, missing) for column in columns]
-    marks = {mark for column in columns if column.holds_numbers for mark in column.marks()}
+    layout = Layout(page, header)
+    skipped = layout.skipped
+    typed = [column.interpreted(missing_marks(missing)) for column in layout.columns]
+    keys, columns = _split_off_names(typed, names)
+    # A column with no heading numbers the rows only if it comes first.
+    counters = [c for c in columns if (c.heading or c is columns[0]) and holds_row_numbers(c)]
+    if keys and counters and len(columns) > 1:
+        columns.remove(counters[0])
+        skipped["row numbers in column"] = [counters[0].heading or "1"]
+    numeric = [column for column in columns if column.holds_numbers]
+    marks = {mark for column in numeric for mark in column.marks()}
     table = pd.DataFrame({j: column.values(decimal, marks) for j, column in enumerate(columns)})
-    table.index = pd.RangeIndex(1, len(rows) + 1) if units is None else units
     table.columns = _variable_names(columns)
+    table.index = _index(keys, layout.sections) if keys else pd.RangeIndex(1, len(table) + 1)
+    marks |= {c.decimal_mark(decimal, marks) for c in numeric if c.kinds.max() > Kind.NUMBER}
+    form = ", ".join([page.origin, *(MARK_NAMES[mark] for mark in sorted(marks))])
+    hidden = table.index[np.isin(layout.rows, page.hidden_rows)]
 
-    form = ", ".join([page.origin, *_marks_used(columns, decimal, marks)])
-    square = as_square(table, layout.headings is not None, units is not None)
-    if square is not None:
+    if (square := as_square(table, layout.has_header, bool(keys))) is not None:
         table = square
         remarks = [f"Read a square matrix of {counted(len(table), 'unit')} ({form})"]
     else:
+        remarks = [] if layout.has_header else ["no header"]
+        if (wide := _widened(table, keys)) is not None:
+            table, keys, skipped["column"] = wide
+            remarks.append(
+                f"one variable for each '{table.columns.name}' (names=False keeps the rows)"
+            )
         totals, doubtful = find_totals(table)
-        doubts = [
-            f"kept '{name}', which may be a total and not a unit" for name in table.index[doubtful]
-        ]
+        remarks += [f"kept '{name}', which may be a total" for name in table.index[doubtful][:3]]
         if totals.any() and not keep_totals:
-            skipped["total"] = [str(name) for name in table.index[totals]]
-            table = table[~totals]
-            table.index = _index(list(map(str, table.index)), table.index.name)
+            skipped["total"] = list(map(str, table.index[totals]))
+            table = table[~totals].set_axis(_as_typed(table.index[~totals]))
         size = f"{counted(len(table), 'unit')} and {counted(table.shape[1], 'variable')}"
-        remarks = [f"Read {size} ({form})", naming]
-        if layout.headings is None:
-            remarks.append("no header")
-        remarks += _oddities(table, columns) + doubts
+        sources = [f"'{k.heading}'" if k.heading else f"column {k.position + 1}" for k in keys]
+        naming = f"unit names from {' and '.join(sources)}" if keys else "units numbered from 1"
+        remarks = [f"Read {size} ({form})", naming, *remarks, *_oddities(table, columns)]
+    if len(hidden):
+        remarks.append(f"read {counted(len(hidden), 'hidden row')} too: {listing(hidden)}")
     table.attrs["reading"] = _one_line(remarks, skipped)
     if not quiet:
         print(table.attrs["reading"])
@@ -128,46 +126,60 @@ def check_decimal(decimal: object) -> None:
         raise InputError(f"decimal must be '.' or ',', but it is {checks.describe_value(decimal)}.")
 
 
-def _take_units(
+def _split_off_names(
     columns: list[Column], names: str | int | bool | None
-) -> tuple[pd.Index | None, str]:
-    """Take the column of names out of `columns`, and say which it was."""
+) -> tuple[list[Column], list[Column]]:
+    """The columns that name the units, and the others."""
+    filled = with_groups_filled(columns)
     if names is None:
-        position = position_of_names(columns)
+        keys = find_names(filled, grouped=filled != columns)
     elif isinstance(names, bool):
-        position = 0 if names else None
+        keys = filled[:1] if names else []
     elif isinstance(names, str):
-        position = checks.position_of(names, pd.Index([c.heading or "" for c in columns]), "column")
+        headings = pd.Index([column.heading or "" for column in filled])
+        keys = [filled[checks.position_of(names, headings, "column")]]
     else:
-        position = checks.as_count(names, "names", most=len(columns)) - 1
-    if position is None:
-        return None, "units numbered from 1"
-    column = columns.pop(position)
-    if not columns:
+        keys = [filled[checks.as_count(names, "names", most=len(filled)) - 1]]
+    if len(keys) == len(filled):
         raise InputError("The file has only this one column. Pass names=False, or separator=.")
-    source = f"'{column.heading}'" if column.heading else f"column {position + 1}"
-    return _index(column.texts, column.heading or None), f"unit names from {source}"
+    return keys, [column for column in filled if column not in keys]
 
 
-def _index(names: list[str], heading: object) -> pd.Index:
-    """Names stay as typed, so they become integers only if that changes none of them."""
-    if all(name.isdecimal() and len(name) < 16 and str(int(name)) == name for name in names):
-        return pd.Index(list(map(int, names)), name=heading)
-    return pd.Index(names, name=heading)
+def _index(keys: list[Column], sections: list[str] | None = None) -> pd.Index:
+    """Each row's labels, side by side. A section's heading tells repeated names apart."""
+    parts = [key.texts for key in keys]
+    if sections and len(set(zip(*parts, strict=True))) < len(sections):
+        parts.insert(0, sections)
+    names = [" ".join(filter(None, row)) for row in zip(*parts, strict=True)]
+    return _as_typed(pd.Index(names, name=" ".join(k.heading or "" for k in keys).strip() or None))
 
 
-def _with_gaps(column: Column, missing: str | float | Iterable[str | float]) -> Column:
-    marks = [missing] if isinstance(missing, str) or not isinstance(missing, Iterable) else missing
-    typed = {str(mark).removesuffix(".0") for mark in marks}
-    if not typed:
-        return column
-    # The mark -999 also stands for -999,0 and -999.00.
-    gaps = [not typed.isdisjoint([text, _plain(text)]) for text in column.texts]
-    return replace(column, kinds=np.where(gaps, np.int8(Kind.EMPTY), column.kinds))
+def _as_typed(names: pd.Index) -> pd.Index:
+    """Names become integers only if that changes none of them."""
+    texts = map(str, names.tolist())
+    if all(text.isdecimal() and len(text) < 16 and str(int(text)) == text for text in texts):
+        return names.astype(np.int64)
+    return names
 
 
-def _plain(numeral: str) -> str:
-    return re.sub(r"[.,]0+$", "", numeral).replace(",", ".").replace("−", "-")
+def _widened(
+    table: pd.DataFrame, keys: list[Column]
+) -> tuple[pd.DataFrame, list[Column], list[str]] | None:
+    """A long table, with a row for each value, as units by years; and the columns left over."""
+    if len(keys) < 2:
+        return None
+    across = next((k for k in keys if are_years(text[:4] for text in k.texts)), keys[-1])
+    down = [key for key in keys if key is not across]
+    units, variables = _index(down), pd.Index(across.texts, name=across.heading)
+    varying = table.columns[table.groupby(units).nunique().max() > 1]
+    values = [
+        name for name in varying if any(isinstance(cell, Real) for cell in table[name].dropna())
+    ]
+    if len(values) != 1 or len(table) < 0.3 * units.nunique() * variables.nunique():
+        return None
+    wide = table[values[0]].set_axis([units, variables]).unstack()
+    wide = wide.reindex(units.unique(), columns=variables.unique()).infer_objects()
+    return wide, down, list(table.columns.drop(values))
 
 
 def _variable_names(columns: list[Column]) -> pd.Index:
@@ -181,18 +193,14 @@ def _variable_names(columns: list[Column]) -> pd.Index:
     return pd.Index(names)
 
 
-def _marks_used(columns: list[Column], decimal: str | None, marks: set[str]) -> list[str]:
-    spelled = [each for each in columns if each.holds_numbers and each.kinds.max() > Kind.NUMBER]
-    used = marks | {column.decimal_mark(decimal, marks) for column in spelled}
-    return [MARK_NAMES[mark] for mark in sorted(used)]
-
-
 def _one_line(remarks: list[str], skipped: dict[str, list[str]]) -> str:
     parts = []
     for what, texts in skipped.items():
-        brief = [text if len(text) <= 40 else f"{text[:39]}…" for text in texts]
-        if brief:
-            parts.append(f"the {what}{'s' * (len(brief) > 1)} {listing(brief, 2)}")
+        brief = listing((text if len(text) <= 40 else f"{text[:39]}…" for text in texts), 3)
+        if texts:
+            parts.append(
+                f"{counted(len(texts), what)} {brief}" if texts[1:] else f"the {what} {brief}"
+            )
     if parts:
         remarks = [*remarks, f"skipped {', '.join(parts)}"]
     return " ".join("; ".join(remarks).split()) + "."
@@ -200,17 +208,19 @@ def _one_line(remarks: list[str], skipped: dict[str, list[str]]) -> str:
 
 def _oddities(table: pd.DataFrame, columns: list[Column]) -> list[str]:
     """What the user should know before clustering."""
-    remarks = []
-    if gaps := int(table.isna().to_numpy().sum()):
-        remarks.append(counted(gaps, "missing value"))
-    if not table.index.is_unique:
-        remarks.append(f"repeated names {listing(table.index[table.index.duplicated()].unique())}")
-    words = (table.dtypes != "bool") & np.array([not column.holds_numbers for column in columns])
-    if words.any():
-        remarks.append(f"text in {listing(table.columns[words], 3)}")
+    gaps = table.isna().to_numpy()
     numeric = [column for column in columns if column.holds_numbers]
-    if symbols := sorted({symbol for column in numeric for symbol in column.symbols}):
-        remarks.append(f"dropped {listing(symbols)} from the numbers")
+    words = _variable_names(columns)[[not column.holds_numbers for column in columns]]
+    marks = {cell for c in numeric for cell in c.cells[c.kinds == Kind.GAP]}
+    lists = {
+        "took {} for no data": sorted(mark for mark in marks if kind_of(mark) == Kind.TEXT),
+        "no values in {}": table.columns[gaps.all(axis=0)],
+        "repeated names {}": table.index[table.index.duplicated()].unique(),
+        "text in {}": [name for name in words if name in table and table[name].dtype != bool],
+        "dropped {} from the numbers": sorted({symbol for c in numeric for symbol in c.symbols}),
+    }
+    remarks = [counted(int(gaps.sum()), "missing value")] if gaps.any() else []
+    remarks += [remark.format(listing(each, 3)) for remark, each in lists.items() if len(each)]
     if strays := [column.cite(Kind.TEXT) for column in numeric if Kind.TEXT in column.kinds]:
         remarks.append(f"{strays[0]} is not a number (correct it, or name it in missing=)")
     return remarks

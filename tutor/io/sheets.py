@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
@@ -13,13 +14,15 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import IO, TypeAlias
+from xml.etree.ElementTree import XML
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.spelling import Kind, kind_of
-from tutor.io.cells import Cell, Cells, kinds_of, text_in, without_apostrophe
+from tutor.io.cells import Cell, Cells, text_in, without_apostrophe
 
 Source: TypeAlias = str | PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
 
@@ -41,6 +44,7 @@ class Sheet:
     cells: Cells
     origin: str
     separator: str | None = None
+    hidden_rows: Sequence[int] = ()
 
     def text(self, cell: Cell) -> str:
         """What a cell says, in the characters that a keyboard would give for it."""
@@ -109,8 +113,9 @@ def _why_unopened(typed: str, path: Path, error: Exception) -> str:
     folder = next(each for each in (path.absolute(), *path.absolute().parents) if each.is_dir())
     tables = [each.name for each in folder.glob("*.*") if each.suffix.lower() in TABLE_SUFFIXES]
     near = get_close_matches(path.name, tables, n=5, cutoff=0)
-    found = f"has {listing(near)}" if near else "has no tables; copy yours there"
-    return f"There is no file '{typed}'. The folder {folder} {found}."
+    if not near:
+        return f"There is no file '{typed}'. The folder {folder} has no tables; copy yours there."
+    return f"There is no file '{typed}'. The folder {folder} has {listing(near)}."
 
 
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -231,22 +236,38 @@ def _workbook_sheet(content: bytes, wanted: str | int | None) -> Sheet:
             f"This file is damaged, has a password, or is not a workbook ({error}). {_SAVE_AGAIN}"
         ) from None
     name = _first_table(sheets)
-    others = [each for each in names if each != name and (wanted is None and sheets.get(each))]
-    origin = f"sheet '{name}'" + (f"; sheet= chooses {listing(others)}" if others else "")
+    others = listing(each for each, rows in sheets.items() if rows and each != name)
+    origin = f"sheet '{name}'; sheet= chooses {others}" if others else f"sheet '{name}'"
     rows = sheets[name]
     if all(len(row) == 1 and isinstance(row[0], str) for row in rows):
         # Excel leaves each line in column A when it opens a CSV file from another country.
         return _text_sheet("\n".join(text_in(row[0]) for row in rows), origin, None, None)
-    return Sheet(_rectangle(rows), origin)
+    return Sheet(_rectangle(rows), origin, None, _hidden_rows(content, names.index(name)))
+
+
+def _hidden_rows(content: bytes, position: int) -> list[int]:
+    """The rows that an .xlsx sheet hides or filters out, which the parser does not tell."""
+    with suppress(BadZipFile, KeyError), ZipFile(io.BytesIO(content)) as book:
+        entry = XML(book.read("xl/workbook.xml")).findall(".//{*}sheet")[position]
+        links = XML(book.read("xl/_rels/workbook.xml.rels"))
+        paths = {link.get("Id"): link.attrib["Target"].split("xl/")[-1] for link in links}
+        link = next(value for key, value in entry.items() if key.endswith("}id"))
+        tags = re.findall(rb'<row [^>]*hidden="[1t][^>]*', book.read(f"xl/{paths[link]}"))
+        return [int(number) - 1 for number in re.findall(rb' r="(\d+)"', b"".join(tags))]
+    return []
 
 
 def _first_table(sheets: dict[str, list[list[Cell]]]) -> str:
-    """The first sheet that is more than a cover page or a few notes."""
-    sizes = {}
-    for name, rows in sheets.items():
-        kinds = kinds_of(_rectangle(rows[:_SAMPLE_LINES]))
-        sizes[name] = np.count_nonzero(kinds) + 9 * np.count_nonzero(kinds >= Kind.NUMBER)
-    enough = min(max(sizes.values(), default=0) / 2, 100)
+    """The first sheet with numbers side by side, which covers and lists of contents lack."""
+
+    def weight(row: list[Cell]) -> float:
+        numbers = {
+            cell for cell in row if isinstance(cell, float) or kind_of(cell or "") > Kind.TEXT
+        }
+        return (len(numbers) if len(numbers) > 1 else 0) + sum(map(bool, row)) / 100
+
+    sizes = {name: sum(map(weight, rows[:_SAMPLE_LINES])) for name, rows in sheets.items()}
+    enough = min(max(sizes.values(), default=0) / 2, 10)
     return next(name for name, size in sizes.items() if size >= enough)
 
 

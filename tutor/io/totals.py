@@ -5,74 +5,111 @@ import re
 import numpy as np
 import pandas as pd
 
-from tutor._common.types import Bools, Floats
+from tutor._common.types import Bools, Floats, Ints
 
-# In English, Slovene, Polish and German. A row with no name at all is a candidate too.
-_SUMMARY_NAME = re.compile(
-    r"(grand )?(total|sum|all|skupaj|vsota|razem|suma|ogółem|summe|(ins)?gesamt"
-    r"|mean|average|avg|povp(re[čc]je)?|aritmetična sredina|(wartość )?[śs]redni[ao]"
-    r"|(gesamt)?mittel(wert)?|durchschnitt|ø|mediana?|m(in|ax|aks)(imum)?|[vw]arian(ce|ca|cja|z)"
-    r"|sd|std|(st\.?|standard\w*) ?(dev|odklon|abw)\w*|odchylenie)s?\b|σ$|$",
-    re.IGNORECASE,
+TOTAL = re.compile(
+    r"\b((sub)?tota(l[ei]?|ls|al)|skupaj|vsota|razem|ogółem|(zwischen|gesamt)?summe|(ins)?gesamt"
+    r"|zusammen|ukupno|celkem|spolu|összesen|yhteensä|всего|итого|укупно)\b"
 )
-_COUNT_NAMES = ["n", "count", "število", "liczba", "anzahl"]
-_DIGITS_BEYOND_CHANCE = 5
-_UNITS_BEYOND_CHANCE = 8
+_STATISTIC = re.compile(
+    r"(sum|suma|all|mean|average|avg|povp(re[čc]je)?|aritmetična sredina|(wartość )?[śs]redni[ao]"
+    r"|(gesamt)?mittel(wert)?|durchschnitt|ø|mediana?|m(in|ax|aks)(imum)?|[vw]arian(ce|ca|cja|z)"
+    r"|sd|std|(st\.?|standard\w*) ?(dev|odklon|abw)\w*|odchylenie|count|število|liczba|anzahl)s?\b"
+    r"|[σn]?$"
+)
+# A unit may have such a name, or none, and equal a statistic by chance.
+_ALSO_A_UNIT = ["", "n", "min", "max", "maks"]
+_DIGITS_BEYOND_CHANCE = 3
+_SMALL_TABLE = 8
 
 
 def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
     """The rows that summarise the others, and those that only may: 1 + 2 = 3 can be chance."""
-    values = table.select_dtypes("number").dropna(axis=1, how="all").to_numpy(np.float64)
-    nothing = np.zeros(len(table), bool)
-    if len(table) < 3 or not values.size or np.isinf(values).any():
-        return nothing, nothing
-    named = np.array([bool(_SUMMARY_NAME.match(str(name))) for name in table.index.tolist()])
-    # N is also a usual name for a unit, so its cells must look like one count.
-    named |= table.index.astype(str).str.lower().isin(_COUNT_NAMES) & (np.ptp(values, axis=1) == 0)
-    summaries = nothing.copy()
+    values = table.select_dtypes("number").to_numpy(np.float64)
+    values = values[:, np.isfinite(values).any(axis=0) & ~(np.abs(values) > 1e100).any(axis=0)]
+    totals = np.zeros(len(table), bool)
+    if len(table) < 3 or not values.size:
+        return totals, totals
+    steps = _steps(values)
+    names = [str(name).lower() for name in table.index.tolist()]
+    worded = np.array([bool(TOTAL.search(name)) for name in names])
+    named = worded | [bool(_STATISTIC.match(name)) for name in names]
+    plainly = named & [name not in _ALSO_A_UNIT for name in names]
     if named.any() and (~named).sum() > 1:
-        summaries[named] = _summarise(values[named], pd.DataFrame(values[~named]))
-    # A row called Total that ends the table, or nearly, is suspect even if it does not add up.
-    ending = np.logical_and.accumulate(named[::-1])[::-1]
-    ending[max(_UNITS_BEYOND_CHANCE, len(table) - 4) :] = True
-    doubtful = named & ending & ~summaries
-    doubtful[-1] |= not summaries[-1] and _is_mean(values[-1], values[:-1][~summaries[:-1]])
-    if summaries.any():
-        return summaries, doubtful
-    others = np.nansum(values, axis=0) - values
-    adds_up: Bools = np.all(np.isclose(values, others, rtol=1e-9, atol=0), axis=1)
-    adds_up &= values.any(axis=1)
-    if adds_up.sum() != 1:
-        return nothing, doubtful
-    total = values[adds_up][0]
-    digits = sum(len(f"{abs(value):.9e}"[:11].replace(".", "").rstrip("0")) for value in total)
-    several = len(table) > 3 and len(total) > 1
-    if (several or digits >= _DIGITS_BEYOND_CHANCE) and np.abs(total).max() > 1:
-        return adds_up, doubtful & ~adds_up
-    return nothing, doubtful | adds_up
+        totals[named] = _is_statistic(values[named], pd.DataFrame(values[~named]))
+        if not (totals & plainly).any():
+            totals &= _digits(np.nan_to_num(values) / steps) >= _DIGITS_BEYOND_CHANCE
+    # A total of rates adds up to nothing, so its name must do. One amid the units is a firm.
+    if (~named).sum() > 3 and (worded.sum() > 1 or worded[0] or worded[-3:].any()):
+        totals |= worded
+    while (sums := _sums(values[~totals] / steps)).any():  # Subtotals first, then their total.
+        totals[~totals] = sums
+    doubtful = plainly & ~totals
+    doubtful[~totals] |= _resembles_total(np.nan_to_num(values[~totals]))
+    return totals, doubtful
 
 
-def _is_mean(row: Floats, units: Floats) -> bool:
-    """Whether a row, under whatever name, lies closer to the units' mean than chance puts one."""
-    if len(units) < _UNITS_BEYOND_CHANCE or len(row) < 2:
-        return False
-    with np.errstate(over="ignore", invalid="ignore"):
-        return bool(np.all(np.abs(row - units.mean(axis=0)) < 0.05 * units.std(axis=0)))
+def _steps(values: Floats) -> Floats:
+    """What each column counts in: 0.1 for 2.5 and 3.1, but 250 for 500 and 750."""
+    sample = np.nan_to_num(values[:200])
+    finest = 10 ** (np.ceil(np.log10(np.abs(sample).max(axis=0) + 1e-9)) - 12)
+    return np.asarray(finest * np.gcd.reduce(np.rint(sample / finest).astype(np.int64)).clip(1))
 
 
-def _summarise(rows: Floats, units: pd.DataFrame) -> Bools:
+def _digits(counts: Floats) -> Floats:
+    """Each row's digits after the first, in its three longest cells. Under 100, fewer than 3."""
+    return np.asarray(np.sort(np.log10((np.abs(counts) / 10).clip(1)))[:, -3:].sum(axis=1))
+
+
+def _sums(counts: Floats) -> Bools:
+    """Rows that equal the sum of all others, or of a run of rows just above or below."""
+    cells, n = np.nan_to_num(counts), len(counts)
+    complete = np.count_nonzero(~np.isnan(counts).any(axis=0))
+    running = np.vstack([np.zeros_like(cells[0]), cells.cumsum(axis=0)])
+
+    def add_up(sums: Floats, parts: Ints, needed: float) -> Bools:
+        miss = np.abs(cells - sums)
+        agree = (miss <= parts[:, None]) & (cells != 0)  # Each part may have been rounded.
+        found: Bools = agree.any(axis=1) & (parts > 1)
+        digits = _digits(agree[found] * cells[found] / (2 * miss[found] + 1))
+        # Rates do not add up, so a minority of columns may decide, on twice the evidence.
+        found[found] = digits >= np.where(2 * agree[found].sum(axis=1) < complete, 2, 1) * needed
+        return found
+
+    found = add_up(running[-1] - cells, np.full(n, n - 1), _DIGITS_BEYOND_CHANCE)
+    # The largest column with no negative value tells where a run would have to end.
+    guide = running[:, np.argmax(running[-1] * (cells.min(axis=0) >= 0))]
+    for side, start in (1, np.arange(1, n + 1)), (-1, np.arange(n)):
+        end = np.searchsorted((guide[1:] + guide[:-1]) / 2, guide[start] + side * np.diff(guide))
+        sums = side * (running[end] - running[start])
+        # Chance has a try in every row.
+        found |= add_up(sums, side * (end - start), _DIGITS_BEYOND_CHANCE + np.log10(n))
+    for i in np.flatnonzero(found):  # A row and its twin are each other's sum, beside zeros.
+        found[i] = np.isclose(cells, cells[i], rtol=0.01, atol=0).all(axis=1).sum() == 1
+    return found
+
+
+def _resembles_total(values: Floats) -> Bools:
+    """Rows that may sum the others by chance, or dwarf them; and a last row at their mean."""
+    others = values.sum(axis=0) - values
+    if len(values) <= _SMALL_TABLE:
+        return np.asarray(np.isclose(values, others).all(axis=1) & values.any(axis=1))
+    large: Bools = ((values > 0.4 * others) & (values.min(axis=0) > 0)).mean(axis=1) > 0.5
+    at_mean = np.abs(values[-1] - values.mean(axis=0)) < 0.05 * values.std(axis=0)
+    large[-1] |= len(at_mean) > 1 and at_mean.all()
+    return large
+
+
+def _is_statistic(rows: Floats, units: pd.DataFrame) -> Bools:
     """Which rows hold one statistic of the units, rounded or not. Sums and means may mix."""
     empty = np.isnan(rows)
 
     def agree(statistic: pd.Series) -> Bools:
         computed = statistic.to_numpy()
         rounded = [np.isclose(rows, computed.round(decimals)) for decimals in range(3)]
-        close = np.isclose(rows, computed, rtol=5e-3, atol=0)
-        return np.asarray(empty | close | np.any(rounded, axis=0))
+        return np.asarray(empty | np.isclose(rows, computed, 5e-3, 0) | np.any(rounded, axis=0))
 
-    with np.errstate(over="ignore"):
-        variances = [units.var(ddof=0), units.var(ddof=1)]
-        others = [units.median(), units.min(), units.max(), units.count(), *variances]
-        others += [variance**0.5 for variance in variances]
-        cells = [agree(units.sum()) | agree(units.mean()), *map(agree, others)]
+    others = [units.median(), units.min(), units.max(), units.count()]
+    others += [units.var(ddof=ddof) ** power for ddof in (0, 1) for power in (1, 0.5)]
+    cells = [agree(units.sum()) | agree(units.mean()), *map(agree, others)]
     return np.asarray(np.all(cells, axis=2).any(axis=0) & ~empty.all(axis=1))

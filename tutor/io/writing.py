@@ -19,7 +19,8 @@ from tutor._common.errors import InputError
 from tutor._common.files import write_whole
 from tutor._common.spelling import Kind, kind_of
 from tutor.io.cells import kinds_of, with_apostrophe
-from tutor.io.columns import Column, position_of_names
+from tutor.io.columns import Column
+from tutor.io.names import find_names
 from tutor.io.reading import check_decimal
 from tutor.io.sheets import Sheet
 
@@ -131,6 +132,9 @@ def _rows(frame: pd.DataFrame, index: bool) -> list[list[Value]]:
     headings = [_name(name) for name in frame.columns]
     columns = [list(map(_value, column.tolist())) for _, column in frame.items()]
     if index:
+        # A name with nothing beside it would be read as the heading of a section.
+        for i in np.flatnonzero(frame.isna().all(axis=1)) if len(columns) > 1 else []:
+            columns[0][i] = np.nan
         names = [_value(_name(n) if isinstance(n, tuple) else n) for n in frame.index.tolist()]
         columns.insert(0, names)
         headings.insert(0, _corner(_name(tuple(frame.index.names)), headings, columns))
@@ -154,7 +158,8 @@ def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> st
         for each, values in zip(headings, columns[1:], strict=True)
     )
     for corner in ("" if like_values else heading, ""):
-        if position_of_names([replace(names, heading=corner), *rest]) == 0:
+        first = replace(names, heading=corner)
+        if find_names([first, *rest]) == [first]:
             return corner
     return "unit"
 
@@ -178,7 +183,7 @@ def _value(cell: Any) -> Value:
 def _text(rows: list[list[Value]], separator: str, decimal: str) -> bytes:
     def spell(value: Value) -> str:
         if isinstance(value, float):
-            numeral = repr(value).replace(".", decimal)
+            numeral = repr(value).replace(".", decimal).replace("nan", "NA")
             # Between tabs, nothing else would say that 1.125 is not over a thousand.
             doubtful = separator == "\t" and kind_of(numeral) >= Kind.MAYBE_POINT
             return f"{numeral}0" if doubtful else numeral
@@ -200,8 +205,9 @@ def _workbook(rows: list[list[Value]]) -> bytes:
         sheet = book.add_worksheet()
         for i, row in enumerate(rows):
             for j, value in enumerate(row):
-                as_text = isinstance(value, str) or value in (math.inf, -math.inf)
-                if sheet.write_string(i, j, str(value)) if as_text else sheet.write(i, j, value):
+                as_text = isinstance(value, str) or not math.isfinite(value or 0)
+                text = value if isinstance(value, str) else str(value).replace("nan", "NA")
+                if sheet.write_string(i, j, text) if as_text else sheet.write(i, j, value):
                     raise InputError(
                         f"The cell in row {i + 1:,}, column {j + 1:,} is past Excel's limits on "
                         "rows, columns or length of text. Save the table as .csv."

@@ -126,9 +126,11 @@ def normalize(table: TableLike, method: str = "n1") -> pd.DataFrame:
     flat = scale <= 1e-14 * np.abs(x).max(axis=0)
     if code != "n0" and flat.any():
         name = numbers.columns.tolist()[flat.argmax()]
+        cure = f"Leave it out with table.drop(columns={name!r})."
+        if numbers[name].nunique() > 1:
+            cure += " Or standardise with tutor.normalize(table, 'n1')."
         raise InputError(
             f"Normalisation {code} divides by the {rule.scale}, which is 0 for the variable "
-            f"'{name}'. Leave it out with table.drop(columns={name!r}), "
-            "or choose another normalisation."
+            f"'{name}'. {cure}"
         )
     return pd.DataFrame(centered / scale, index=numbers.index, columns=numbers.columns)

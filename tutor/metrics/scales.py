@@ -26,7 +26,7 @@ def _ordinal(table: pd.DataFrame) -> Floats:
             raise InputError(
                 f"The variable '{name}' holds text with no stated order. List its values from "
                 f"lowest to highest: table[{name!r}] = pd.Categorical(table[{name!r}], "
-                f"categories={column.unique().tolist()[:6]}, ordered=True)."
+                f"categories={column.unique().tolist()}, ordered=True)."
             )
     return _metric(pd.DataFrame(columns))
 
@@ -40,9 +40,10 @@ def _binary(table: pd.DataFrame) -> Floats:
     values = _metric(table)
     other = (values != 0) & (values != 1)
     if other.any():
+        name = table.columns.tolist()[np.argwhere(other)[0, 1]]
         cure = (
-            "A binary distance needs 0/1 or True/False. Recode the column, "
-            "for example with table == 2, or use the distance 'matching'."
+            "A binary distance needs 0/1 or True/False. Use the distance 'matching', or recode "
+            f"the column: table[{name!r}] = table[{name!r}] == table[{name!r}].max()."
         )
         refuse_cell(table, other, "the value {}", cure)
     return values

@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api.types import is_float_dtype
 
 from tutor._common.checks.arguments import describe_value
-from tutor._common.checks.tables import check_unique
+from tutor._common.checks.tables import repeated
 from tutor._common.errors import InputError, listing
 from tutor._common.types import Ints, LabelsLike
 
@@ -32,7 +32,10 @@ def as_labels(labels: LabelsLike, units: pd.Index | None = None) -> pd.Series:
                 f"There are {len(flat)} labels for {len(units)} units; give one for each unit."
             )
         labels = pd.Series(flat, index=units)
-    check_unique(labels.index, "unit", "pass the labels as a list")
+    if not labels.index.is_unique:
+        raise InputError(
+            f"Repeated unit names: {repeated(labels.index)}. Match by position with list(labels)."
+        )
     if units is not None and not labels.index.equals(units):
         labels = _align(labels, units)
     if labels.isna().any():
@@ -49,16 +52,18 @@ def as_labels(labels: LabelsLike, units: pd.Index | None = None) -> pd.Series:
 
 
 def _align(labels: pd.Series, units: pd.Index) -> pd.Series:
-    unlabelled, unknown = units[~units.isin(labels.index)], labels.index[~labels.index.isin(units)]
-    if len(unlabelled) or len(unknown):
-        problem = (
-            f"there is no label for {listing(unlabelled)}"
-            if len(unlabelled)
-            else f"there is no unit {listing(unknown)}"
-        )
+    if len(unlabelled := units[~units.isin(labels.index)]):
+        cure = "Use labels made from the same units."
+        if len(labels) == len(units):
+            cure = "If they are in the units' order, match by position with list(labels)."
         raise InputError(
-            f"Labels in a Series are matched by unit name, and {problem}. "
-            "Use labels made from the same units, or match by position with list(labels)."
+            "Labels in a Series are matched by unit name, "
+            f"and there is no label for {listing(unlabelled)}. {cure}"
+        )
+    if len(unknown := labels.index[~labels.index.isin(units)]):
+        raise InputError(
+            f"Labels in a Series are matched by unit name, and there is no unit {listing(unknown)}. "
+            "Keep the labels of the table's units with labels.loc[table.index]."
         )
     return labels.reindex(units)
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_complex_dtype, is_numeric_dtype, is_string_dtype
+from pandas.api.types import is_complex_dtype, is_float_dtype, is_numeric_dtype, is_string_dtype
 
 from tutor._common.checks.arguments import describe_value
 from tutor._common.errors import MAX_MAGNITUDE, InputError, listing
@@ -31,12 +31,19 @@ def as_frame(data: TableLike) -> pd.DataFrame:
             )
         data = _frame_of(data)
     if len(data) < 2:
-        held = "only one unit" if len(data) else "no units"
-        raise InputError(f"The table has {held}; clustering needs at least two rows.")
+        raise InputError("The table has only one unit or no units; clustering needs two rows.")
     if data.shape[1] == 0:
         raise InputError("The table has no variables; keep at least one column.")
-    check_unique(data.index, "unit", "number the rows with table.reset_index(drop=True)")
-    check_unique(data.columns, "variable", "drop the copy")
+    if not data.index.is_unique:
+        raise InputError(
+            f"Repeated unit names: {repeated(data.index)}. Rename them, "
+            "or number the rows with table.reset_index(drop=True)."
+        )
+    if not data.columns.is_unique:
+        raise InputError(
+            f"Repeated variable names: {repeated(data.columns)}. Rename them, "
+            "or keep the first of each with table.loc[:, ~table.columns.duplicated()]."
+        )
     return data
 
 
@@ -51,11 +58,9 @@ def _frame_of(data: Any) -> pd.DataFrame:
     raise InputError("This is not a table: give one row for each unit, all of the same length.")
 
 
-def check_unique(names: pd.Index, what: str, cure: str) -> None:
-    """Names identify units and variables, so none may repeat."""
-    if not names.is_unique:
-        repeated = listing(names[names.duplicated()].unique())
-        raise InputError(f"Repeated {what} names: {repeated}. Rename them, or {cure}.")
+def repeated(names: pd.Index) -> str:
+    """The names that occur more than once, for a message."""
+    return listing(names[names.duplicated()].unique())
 
 
 def refuse_cell(
@@ -63,30 +68,38 @@ def refuse_cell(
 ) -> NoReturn:
     """Raise an error that names the first bad cell. `{}` in `problem` stands for its value."""
     i, j = np.argwhere(bad)[0]
-    others = f" ({bad.sum()} such cells in all)" if bad.sum() > 1 else ""
     raise InputError(
         f"Unit '{table.index[i]}' has {problem.format(table.iat[i, j])} "
-        f"in the {column} '{table.columns[j]}'{others}. {cure}"
+        f"in the {column} '{table.columns[j]}' (such cells in all: {bad.sum()}). {cure}"
     )
 
 
-def _refuse_missing(table: pd.DataFrame, missing: Bools) -> None:
-    if missing.any():
-        cure = (
-            "Drop incomplete units with table.dropna(), "
-            "or fill the gaps, for example with table.fillna(table.median())."
+def _refuse_missing(table: pd.DataFrame) -> None:
+    missing = table.isna().to_numpy()
+    if not missing.any():
+        return
+    if (empty := missing.all(axis=0)).any():
+        raise InputError(
+            f"There are no values at all in {listing(table.columns[empty])}. "
+            "Leave out empty variables with table.dropna(axis=1, how='all')."
         )
-        refuse_cell(table, missing, "a missing value", cure)
+    cure = "Drop incomplete units with table.dropna()."
+    if np.count_nonzero(~missing.any(axis=1)) < 2:
+        emptiest = table.columns.tolist()[missing.sum(axis=0).argmax()]
+        cure = f"Leave out the emptiest variable with table.drop(columns={emptiest!r})."
+    if all(map(is_float_dtype, table.dtypes[missing.any(axis=0)])):
+        cure += " Or fill the gaps with table.fillna(table.median(numeric_only=True))."
+    refuse_cell(table, missing, "a missing value", cure)
 
 
 def as_table(data: TableLike) -> pd.DataFrame:
     """A table of any scale, with no missing cell."""
     table = as_frame(data)
     refuse_distance_matrix(table)
-    _refuse_missing(table, table.isna().to_numpy())
+    _refuse_missing(table)
     for name, dtype in table.dtypes.items():
         if is_string_dtype(dtype) and _meant_as_numbers(table[name]):
-            _check_column_holds_numbers(table[[name]])
+            _refuse_text(table[[name]])
     return table
 
 
@@ -110,44 +123,47 @@ def as_cells(table: pd.DataFrame) -> pd.DataFrame:
     """A copy of any DataFrame in which every cell is a finite float."""
     for name, dtype in zip(table.columns, table.dtypes, strict=True):
         if not is_numeric_dtype(dtype) or is_complex_dtype(dtype):
-            _check_column_holds_numbers(table[[name]])
+            _refuse_text(table[[name]])
+            _refuse_missing(table)
     values = table.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
     if not np.abs(values).max() <= MAX_MAGNITUDE:
-        _refuse_missing(table, np.isnan(values))
-        cure = "Correct or fill it, or drop the unit with table.drop(index=...)."
-        refuse_cell(table, np.abs(values) > MAX_MAGNITUDE, "the infinite or huge value {}", cure)
+        _refuse_missing(table)
+        huge = ~(np.abs(values) <= MAX_MAGNITUDE)
+        unit = table.index.tolist()[huge.any(axis=1).argmax()]
+        cure = f"Correct it, or drop the unit with table.drop(index={unit!r})."
+        refuse_cell(table, huge, "the infinite or huge value {}", cure)
     return pd.DataFrame(values, index=table.index, columns=table.columns, copy=False)
 
 
-def _check_column_holds_numbers(column: pd.DataFrame) -> None:
-    cells = column.iloc[:, 0]
-    _refuse_missing(column, column.isna().to_numpy())
-    drop = f"table.drop(columns={cells.name!r})"
+def _refuse_text(column: pd.DataFrame) -> None:
+    cells = column.iloc[:, 0].dropna()
+    name, own = column.columns.tolist()[0], f"table[{column.columns.tolist()[0]!r}]"
+    drop = f"Leave the column out with table.drop(columns={name!r})."
     if isinstance(cells.dtype, pd.IntervalDtype):
         raise InputError(
-            f"The variable '{cells.name}' holds intervals, not single numbers. "
-            f"Use tutor.distances(table, 'hausdorff'), or leave it out with {drop}."
+            f"The variable '{name}' holds intervals, not single numbers. {drop} "
+            "If all the variables hold intervals, use tutor.distances(table, 'hausdorff')."
         )
-    other = np.array([[not isinstance(cell, Real | np.bool_)] for cell in cells])
+    other = np.array([not isinstance(cell, Real | np.bool_) for cell in cells])
     if not other.any():
         return
-    kinds = np.array([[kind_of(str(cell).strip())] for cell in cells])
-    words, own = kinds < Kind.NUMBER, f"table[{cells.name!r}]"
+    texts = cells.astype(str).str.strip()
+    words = np.array([kind_of(text) < Kind.NUMBER for text in texts])
     if words.all():
+        naming = f"{drop} Or make it the unit names with table.set_index({name!r})."
+        cure = naming if cells.is_unique and len(cells) == len(column) else drop
+    elif pd.to_numeric(texts[~words], errors="coerce").notna().all():
         cure = (
-            f"Leave the column out with {drop}, "
-            f"or make it the unit names with table.set_index({cells.name!r})."
+            "Convert the column, which makes any word a missing value: "
+            f"{own} = pd.to_numeric({own}, errors='coerce')."
         )
-    elif np.isin(kinds, [Kind.COMMA, Kind.MAYBE_COMMA]).any():
+    else:
         cure = (
             "Open the file with tutor.read_table(...), which understands decimal commas, "
-            f"or convert the column: {own} = pd.to_numeric({own}.str.replace(',', '.'))."
+            "thousands and signs such as %."
         )
-    elif words.any():
-        cure = f"Correct it, or make it missing: {own} = pd.to_numeric({own}, errors='coerce')."
-    else:
-        cure = f"Convert the column: {own} = pd.to_numeric({own})."
-    refuse_cell(column, words if words.any() else other, "the text '{}', not a number,", cure)
+    bad = (words if words.any() else other)[:, None]
+    refuse_cell(cells.to_frame(), bad, "the text '{}', not a number,", cure)
 
 
 def refuse_negatives(table: pd.DataFrame, who: str, cure: str) -> None:

@@ -1,0 +1,119 @@
+"""Which columns name the units: one, or several that tell the rows apart together."""
+
+import re
+from dataclasses import replace
+from itertools import takewhile
+from math import prod
+
+import numpy as np
+import pandas as pd
+
+from tutor._common.spelling import Kind
+from tutor.io.cells import are_years, text_in
+from tutor.io.columns import TRUTH, Column
+from tutor.io.totals import TOTAL
+
+_ROW_NUMBER_HEADING = re.compile(
+    r"|#|id|row|index|unnamed: 0|nr\.? \w+|\w+[ _-](nr\.?|id)"
+    r"|((zap|lfd)\. ?|zaporedna |laufende )?(number|numer|nummer|številka|(no|nr|št|l\.?p)\.?)",
+    re.IGNORECASE,
+)
+_NAME_HEADING = re.compile(
+    r"(.*[ _.])?(id|code|koda|šifra|kod)|id[ _].*|unit|enota|name|ime|student|"
+    + _ROW_NUMBER_HEADING.pattern,
+    re.IGNORECASE,
+)
+
+
+def with_groups_filled(columns: list[Column]) -> list[Column]:
+    """A group's name is typed once, or in a merged cell, and holds for the rows below it."""
+    labels = list(takewhile(lambda column: not column.holds_numbers, columns))
+    filled = []
+    for column in labels[:-1]:
+        blank = column.kinds == Kind.EMPTY
+        typed = column.cells[~blank]
+        once = not blank[0] and blank.mean() > 0.3 and (typed[1:] != typed[:-1]).all()
+        if not once or Kind.EMPTY in labels[-1].kinds[blank]:
+            break
+        above = np.flatnonzero(~blank)[np.cumsum(~blank) - 1]
+        filled.append(replace(column, cells=column.cells[above], kinds=column.kinds[above]))
+    return filled + columns[len(filled) :]
+
+
+def find_names(columns: list[Column], grouped: bool = False) -> list[Column]:
+    """The first column, else a column of distinct words, else labels that cross each other."""
+    if len(columns) < 2:
+        return []
+    first, second = columns[:2]
+    if _holds_names(first) and not grouped:
+        numbered = len(columns) > 2 and holds_row_numbers(first) and _holds_distinct_words(second)
+        return [second if numbered and all(second.texts[:-1]) else first]
+    labels = [column for column in columns if _holds_labels(column)]
+    words = [column for column in labels if not column.holds_numbers]
+    leading = list(takewhile(_holds_labels, columns)) if len(labels) < len(columns) else []
+    only = words if len(words) == 1 and all(words[0].texts[:-1]) else []
+    distinct = list(filter(_holds_distinct_words, leading + only))[:1]
+    crossed = _crossed(labels, grouped) if len(labels) < len(columns) and not distinct else []
+    return distinct or crossed or ([first] if first.heading == "" else [])
+
+
+def holds_row_numbers(column: Column) -> bool:
+    """Whether this column, wherever it stands, only numbers the rows."""
+    return bool(_ROW_NUMBER_HEADING.fullmatch(column.heading or "")) and _counts_rows(column)
+
+
+def _own_names(column: Column) -> list[str]:
+    return [text for text in column.texts[:5000] if text and not TOTAL.search(text.lower())]
+
+
+def _holds_names(column: Column) -> bool:
+    if column.holds_numbers and not (
+        column.heading is not None and _NAME_HEADING.fullmatch(column.heading)
+    ):
+        return _counts_rows(column)
+    names = _own_names(column)
+    truths = all(name.casefold() in TRUTH for name in names)
+    return len(set(names)) > 0.6 * len(names) and not truths
+
+
+def _holds_distinct_words(column: Column) -> bool:
+    if column.holds_numbers or not _holds_names(column):
+        return False
+    names = _own_names(column)
+    return len(set(names)) == len(names) and np.mean(column.kinds == Kind.EMPTY) < 0.4
+
+
+def _holds_labels(column: Column) -> bool:
+    return not (column.holds_numbers and column.is_number.any()) or are_years(column.cells)
+
+
+def _counts_rows(column: Column) -> bool:
+    """1, 2, 3, …, even after sorting or after a few rows were deleted, or above a total."""
+    cells = column.cells if column.is_number[-1] else column.cells[:-1]
+    if len(cells) < 2 or not all(text_in(c).removesuffix(".").isdecimal() for c in cells):
+        return False
+    counts = cells.astype(np.float64)
+    beyond_chance = len(counts) >= 8
+    steps = np.diff(np.sort(counts) if beyond_chance else counts)
+    from_one = counts.min() <= 1
+    return bool((from_one or beyond_chance) and steps.min() == 1 and np.mean(steps == 1) >= 0.8)
+
+
+def _crossed(labels: list[Column], grouped: bool) -> list[Column]:
+    """Such as place and year, where no pair repeats, as categories would have by chance."""
+    keys: list[Column] = []
+    groups = np.zeros(len(labels[0].cells) if labels else 0, int)
+    for column in labels:
+        codes, levels = pd.factorize(np.array(column.texts))
+        finer = pd.factorize(groups * len(levels) + codes)[0]
+        if finer.max() > groups.max():
+            keys.append(column)
+        elif keys and keys[-1].is_number.any() and len(levels) == len(set(keys[-1].texts)):
+            keys[-1] = column  # A name serves better than the code before it.
+        groups = finer
+    if len(keys) < 2 or groups.max() < len(groups) - 1:
+        return []
+    sizes = [len(set(key.texts)) for key in keys]
+    in_blocks = np.count_nonzero(keys[0].cells[1:] != keys[0].cells[:-1]) < sizes[0]
+    repeats_by_chance = len(groups) ** 2 / (2 * prod(sizes))
+    return keys if grouped or repeats_by_chance >= (2.5 if in_blocks else 6) else []
