@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from tutor._common.errors import InputError
 from tutor._common.spelling import SYMBOLS, Kind, numbers_in
@@ -50,6 +51,11 @@ class Column:
         return self.kinds >= Kind.NUMBER
 
     @cached_property
+    def has(self) -> set[int]:
+        """The kinds of cell that occur."""
+        return set(np.flatnonzero(np.bincount(self.kinds)).tolist())
+
+    @cached_property
     def _is_numeral(self) -> Bools:
         """A number spelled out as text, as all of a text file's are."""
         return self.is_number if self.sheet.separator else self.is_number & is_typed(self.cells)
@@ -75,6 +81,8 @@ class Column:
 
     def interpreted(self, missing: set[str]) -> "Column":
         """With marks for no data taken as gaps, and with a unit that all numbers carry set off."""
+        if not missing and Kind.TEXT not in self.has:
+            return self
         kinds, unit = self.kinds.copy(), ""
         if missing:
             kinds[[_plain(text) in missing for text in self.texts]] = Kind.EMPTY
@@ -96,14 +104,15 @@ class Column:
                 kinds[marks] = Kind.GAP
         return replace(self, kinds=kinds, unit=unit)
 
+    @cached_property
     def marks(self) -> set[str]:
         """The decimal marks that this column's numbers prove."""
-        return {mark for mark, kind in _CERTAIN.items() if kind in self.kinds}
+        return {mark for mark, kind in _CERTAIN.items() if kind in self.has}
 
-    def values(self, decimal: str | None, marks_in_file: set[str]) -> pd.Series:
+    def values(self, decimal: str | None, marks_in_file: set[str]) -> Cells | ExtensionArray:
         """Numbers if most cells are; a stray word stays, for the user to see and correct."""
         if not self.holds_numbers:
-            return self._words()
+            return self._words().array
         mark = self.decimal_mark(decimal, marks_in_file)
         numbers = np.full(len(self.cells), np.nan)
         stored, odd = self.is_number & ~self._is_numeral, self.kinds == _CERTAIN[_OTHER[mark]]
@@ -111,11 +120,11 @@ class Column:
         numbers[stored] = self.cells[stored]
         numbers[usual] = numbers_in(self._lines(usual) if odd.any() else self._numerals, mark)
         numbers[odd] = numbers_in(self._lines(odd), _OTHER[mark])
-        if Kind.TEXT in self.kinds:
-            return pd.Series(numbers, dtype=object).mask(self.kinds == Kind.TEXT, self._words())
+        if Kind.TEXT in self.has:
+            return np.where(self.kinds == Kind.TEXT, np.array(self.texts, object), numbers)
         whole = (np.abs(numbers) < 2**53).all() and (numbers == numbers.round()).all()
         as_typed = whole and mark not in self._numerals
-        return pd.Series(numbers.astype(np.int64) if as_typed else numbers)
+        return numbers.astype(np.int64) if as_typed else numbers
 
     def _words(self) -> pd.Series:
         words = pd.Series(self.texts).mask((self.kinds == Kind.EMPTY) | (self.cells == "NA"))
@@ -125,13 +134,13 @@ class Column:
 
     def decimal_mark(self, decimal: str | None, marks_in_file: set[str]) -> str:
         """The user's word, else the column's evidence, else the file's, else the separator's."""
-        if decimal and _OTHER[decimal] in self.marks():
+        if decimal and _OTHER[decimal] in self.marks:
             raise InputError(
                 f"{self.cite(_CERTAIN[_OTHER[decimal]])} cannot be read with decimal='{decimal}'. "
                 f"Correct the cell, or pass decimal='{_OTHER[decimal]}'."
             )
-        marks = {decimal} if decimal else self.marks() or marks_in_file
-        doubtful = [mark for mark, kind in _DOUBTFUL.items() if kind in self.kinds]
+        marks = {decimal} if decimal else self.marks or marks_in_file
+        doubtful = [mark for mark, kind in _DOUBTFUL.items() if kind in self.has]
         if len(marks) == 1 or not doubtful:
             return max(marks, default=".")
         usual = _USUAL_MARK.get(self.sheet.separator or "")

@@ -45,7 +45,8 @@ class Layout:
             )
         self._skip("footnote", self._footnotes(headings))
         self.sections = self._take_sections(headings)
-        self._refuse_misaligned(top, headings)
+        if sheet.separator:
+            self._refuse_misaligned(top, headings)
         self.columns = self._columns(headings)
 
     def _count_cells(self) -> None:
@@ -67,10 +68,11 @@ class Layout:
         self.numeric = number[self.wide].sum(axis=0) > np.maximum(stray_words, 0)
         self.numbers = number[:, self.numeric].sum(axis=1)
         self.words = text[:, self.numeric].sum(axis=1)
+        self.valued = np.flatnonzero(self.numbers)
 
     def _skip(self, what: str, rows: Ints | list[int]) -> None:
         self.skipped[what] = list(map(self._quote, rows))
-        self.rows = self.rows[~np.isin(self.rows, rows)]
+        self.rows = np.delete(self.rows, np.searchsorted(self.rows, rows))
 
     def _texts(self, row: int) -> list[str]:
         return [" ".join(self.sheet.text(cell).split()) for cell in self.cells[row]]
@@ -102,8 +104,7 @@ class Layout:
                 raise InputError(f"Row {header} is empty, so it is no header. Rows count from 1.")
             return header - 1
         data = self.wide[self.numbers[self.wide] > self.words[self.wide]]
-        if not len(data):
-            return self._header_of_words(insist=bool(header))
+        data = data if len(data) else self.wide
         first = int(data[0])
         variables = self.filled[data].any(axis=0)
         variables[self.left] = variables.sum() == 1
@@ -125,33 +126,24 @@ class Layout:
                 return int(row)
         if 2 * covered >= needed:
             return best
-        return first if header or self._heads_numbers(first) else None
-
-    def _header_of_words(self, insist: bool) -> int | None:
-        """In a table of words, the header has an empty corner or words that do not recur below."""
-        first = int(self.wide[0])
-        for row in range(max(first - 1, 0), first + 1):
-            if self.counts[row] >= self.usual_count - 1 > 0 and not self.filled[row, self.left]:
-                return row
-        recur = (self.cells[self.wide[1:]] == self.cells[first]).any(axis=0) & self.filled[first]
-        return first if insist or 2 * recur.sum() < self.counts[first] else None
+        return first if header or self._names_columns(first) else None
 
     def _holds_years(self, row: int) -> bool:
         """Years, above rows that are not."""
-        own, *below = map(self._values, self.wide[self.wide >= row][:6])
-        return (
-            bool(own and below) and are_years(own) and not any(map(are_years, filter(None, below)))
-        )
+        years = [are_years(self._values(each)) for each in self.valued[self.valued >= row][:6]]
+        return len(years) > 1 and row in self.valued and years[0] and not any(years[1:])
 
-    def _heads_numbers(self, row: int) -> bool:
-        """Whether a first row that is mostly numbers is a header all the same."""
+    def _names_columns(self, row: int) -> bool:
+        """Whether the first row has an empty corner, or cells unlike those below them."""
         below, texts = self.wide[self.wide > row], self._texts(row)
-        if not len(below):
-            return False
-        empty_corner = not texts[self.left] and self.filled[below, self.left].all()
+        if not self.numbers[row]:
+            recur = (self.cells[below] == self.cells[row]).any(axis=0) & self.filled[row]
+            return bool(not texts[self.left] or 2 * recur.sum() < self.counts[row])
         names = [text_in(cell) for cell in self.cells[below[: len(texts)], self.left]]
-        if self.words[row] or empty_corner or (len(names) > 1 and names == texts[self.left + 1 :]):
-            return True
+        is_matrix = len(names) > 1 and names == texts[self.left + 1 :]
+        empty_corner = not texts[self.left] and all(names)
+        if not len(below) or self.words[row] or empty_corner or is_matrix:
+            return len(below) > 0
         if _are_counting([texts[j] for j in np.flatnonzero(self.kinds[row] >= Kind.NUMBER)]):
             raise InputError(
                 f"Row {row + 1} ('{self._quote(row)[:60]}') could be the header or a unit. "
@@ -161,8 +153,7 @@ class Layout:
 
     def _first_unit(self) -> int:
         """Where a table with no header starts: short rows right above the wide ones belong."""
-        valued = self.used[self.numbers[self.used] > 0]
-        start = int(valued[0] if self.usual_count == 1 and len(valued) else self.wide[0])
+        start = int((self.valued if self.usual_count == 1 and self.valued.size else self.wide)[0])
         while start and self.counts[start - 1] and not self._is_remark(start - 1):
             tip_of_triangle = self.counts[start - 1 : start + 2].tolist() == [1, 2, 3]
             if not (self.numbers[start - 1] or tip_of_triangle):
@@ -176,14 +167,15 @@ class Layout:
         under = list(takewhile(self._is_subheading, below[:-1][:_MOST_HEADER_ROWS]))
         over = takewhile(lambda row: self.filled[row, self.left + 1 :].any(), range(top)[:-3:-1])
         tiers = [top]
-        for row in [*under, *over]:
+        for row in [*over, *under] if self.numbers[top] else [*under, *over]:
             wider = sorted([*tiers, row])
             old, new = (set(np.array(self._joined(t))[self.numeric]) - {""} for t in (tiers, wider))
             if len(new) > len(old) and not _are_counting(self._quote(row).split()):
                 tiers = wider
         self._skip("title", self.used[self.used < tiers[0]])
         self._skip("units row", [row for row in under if row not in tiers])
-        self._skip("repeated header", below[(self.cells[below] == self.cells[top]).all(axis=1)])
+        alike = self.rows[(self.rows > top) & (self.words[self.rows] == self.words[top])]
+        self._skip("repeated header", alike[(self.cells[alike] == self.cells[top]).all(axis=1)])
         rows = self.rows = self.rows[self.rows > tiers[-1]]
         headings, length = self._joined(tiers), self._length(tiers[-1])
         if length < len(headings) and headings[0] and len(rows):
@@ -202,10 +194,9 @@ class Layout:
 
     def _is_subheading(self, row: int) -> bool:
         """Units such as m and mm, years or column numbers. A named row of numbers is a unit."""
-        named = self.filled[row, self.left]
-        if not (named or self.numeric[self.left]) and (
-            not self.numbers[row] or self._holds_years(row)
-        ):
+        named = self.filled[row, : self.left + 1].any()
+        nameless = not (named or self.numeric[self.left])
+        if nameless and (not self.numbers[row] or self._holds_years(row)):
             return True
         if _are_counting(self._quote(row).split()):
             return bool(not named or self.filled[row, ~self.numeric].any())
@@ -213,7 +204,7 @@ class Layout:
         enough = self.words[row] > (max(1, self.numeric.sum() / 2) if named else 0)
         if not enough or self.numbers[row] >= self.words[row] / 2:
             return False
-        others = self.cells[row + 1 :][self.numbers[row + 1 :] > 0][:200, self.numeric]
+        others = self.cells[self.valued[self.valued > row][:200]][:, self.numeric]
         return not set(self._values(row)) <= set(others.flat)
 
     def _footnotes(self, headings: list[str]) -> Ints:
@@ -245,8 +236,7 @@ class Layout:
     def _refuse_misaligned(self, top: int | None, headings: list[str]) -> None:
         """A separator too many or too few would put numbers under the wrong headings."""
         rows, lengths = self.rows, self._length(self.rows)
-        is_triangle = len(rows) > 2 and set(np.diff(lengths)) in ({1}, {-1})
-        if is_triangle or self.sheet.separator is None:
+        if len(rows) > 2 and np.unique(np.diff(lengths)).tolist() in ([1], [-1]):  # A triangle.
             return
         width = int(np.median(lengths) if top is None else self._length(top))
         width = max(width, np.flatnonzero(headings).max(initial=0) + 1)

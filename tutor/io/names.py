@@ -2,16 +2,15 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import compress, takewhile
 from math import prod
 
 import numpy as np
-import pandas as pd
 
 from tutor._common.spelling import Kind
 from tutor.io.cells import are_years, text_in
 from tutor.io.columns import TRUTH, Column
-from tutor.io.totals import TOTAL
+from tutor.io.totals import says_total
 
 _ROW_NUMBER_HEADING = re.compile(
     r"|#|id|row|index|unnamed: 0|nr\.? \w+|\w+[ _-](nr\.?|id)"
@@ -62,25 +61,19 @@ def holds_row_numbers(column: Column) -> bool:
     return bool(_ROW_NUMBER_HEADING.fullmatch(column.heading or "")) and _counts_rows(column)
 
 
-def _own_names(column: Column) -> list[str]:
-    return [text for text in column.texts[:5000] if text and not TOTAL.search(text.lower())]
-
-
-def _holds_names(column: Column) -> bool:
-    if column.holds_numbers and not (
-        column.heading is not None and _NAME_HEADING.fullmatch(column.heading)
-    ):
+def _holds_names(column: Column, share: float = 0.6) -> bool:
+    """Whether this share of the units have their own name here. Totals need none."""
+    headed = column.heading is not None and _NAME_HEADING.fullmatch(column.heading)
+    if column.holds_numbers and not headed:
         return _counts_rows(column)
-    names = _own_names(column)
-    truths = all(name.casefold() in TRUTH for name in names)
-    return len(set(names)) > 0.6 * len(names) and not truths
+    names = list(compress(column.texts, ~says_total(column.texts) & (column.kinds != Kind.EMPTY)))
+    if len(names) <= len(column.texts) / 2 or all(name.casefold() in TRUTH for name in names):
+        return False
+    return len(set(names)) == len(names) or len(set(names)) > share * len(names)
 
 
 def _holds_distinct_words(column: Column) -> bool:
-    if column.holds_numbers or not _holds_names(column):
-        return False
-    names = _own_names(column)
-    return len(set(names)) == len(names) and np.mean(column.kinds == Kind.EMPTY) < 0.4
+    return not column.holds_numbers and _holds_names(column, share=1)
 
 
 def _holds_labels(column: Column) -> bool:
@@ -102,18 +95,15 @@ def _counts_rows(column: Column) -> bool:
 def _crossed(labels: list[Column], grouped: bool) -> list[Column]:
     """Such as place and year, where no pair repeats, as categories would have by chance."""
     keys: list[Column] = []
-    groups = np.zeros(len(labels[0].cells) if labels else 0, int)
-    for column in labels:
-        codes, levels = pd.factorize(np.array(column.texts))
-        finer = pd.factorize(groups * len(levels) + codes)[0]
-        if finer.max() > groups.max():
-            keys.append(column)
-        elif keys and keys[-1].is_number.any() and len(levels) == len(set(keys[-1].texts)):
-            keys[-1] = column  # A name serves better than the code before it.
+    groups = 1
+    complete = [column for column in labels if Kind.EMPTY not in column.has or grouped]
+    # Of a name and its code, the name serves better.
+    for column in sorted(complete, key=lambda c: c.is_number.any() and not c.holds_numbers):
+        finer = len(set(zip(*(key.texts for key in [*keys, column]), strict=True)))
+        keys += [column] if finer > groups else []
         groups = finer
-    if len(keys) < 2 or groups.max() < len(groups) - 1:
+    if len(keys) < 2 or groups < len(keys[0].cells):
         return []
-    sizes = [len(set(key.texts)) for key in keys]
-    in_blocks = np.count_nonzero(keys[0].cells[1:] != keys[0].cells[:-1]) < sizes[0]
-    repeats_by_chance = len(groups) ** 2 / (2 * prod(sizes))
+    in_blocks = any(np.sum(k.cells[1:] != k.cells[:-1]) < len(set(k.texts)) for k in keys)
+    repeats_by_chance = groups**2 / (2 * prod(len(set(key.texts)) for key in keys))
     return keys if grouped or repeats_by_chance >= (2.5 if in_blocks else 6) else []

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from numbers import Real
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
@@ -85,11 +85,11 @@ def read_table(
         columns.remove(counters[0])
         skipped["row numbers in column"] = [counters[0].heading or "1"]
     numeric = [column for column in columns if column.holds_numbers]
-    marks = {mark for column in numeric for mark in column.marks()}
-    table = pd.DataFrame({j: column.values(decimal, marks) for j, column in enumerate(columns)})
-    table.columns = _variable_names(columns)
-    table.index = _index(keys, layout.sections) if keys else pd.RangeIndex(1, len(table) + 1)
-    marks |= {c.decimal_mark(decimal, marks) for c in numeric if c.kinds.max() > Kind.NUMBER}
+    marks = {mark for column in numeric for mark in column.marks}
+    values = (column.values(decimal, marks) for column in columns)
+    units = _index(keys, layout.sections) if keys else pd.RangeIndex(1, len(layout.rows) + 1)
+    table = pd.DataFrame(dict(enumerate(values)), units).set_axis(_variable_names(columns), axis=1)
+    marks |= {c.decimal_mark(decimal, marks) for c in numeric if max(c.has) > Kind.NUMBER}
     form = ", ".join([page.origin, *(MARK_NAMES[mark] for mark in sorted(marks))])
     hidden = table.index[np.isin(layout.rows, page.hidden_rows)]
 
@@ -134,7 +134,7 @@ def _split_off_names(
     if names is None:
         keys = find_names(filled, grouped=filled != columns)
     elif isinstance(names, bool):
-        keys = filled[:1] if names else []
+        keys = filled[:names]
     elif isinstance(names, str):
         headings = pd.Index([column.heading or "" for column in filled])
         keys = [filled[checks.position_of(names, headings, "column")]]
@@ -150,7 +150,7 @@ def _index(keys: list[Column], sections: list[str] | None = None) -> pd.Index:
     parts = [key.texts for key in keys]
     if sections and len(set(zip(*parts, strict=True))) < len(sections):
         parts.insert(0, sections)
-    names = [" ".join(filter(None, row)) for row in zip(*parts, strict=True)]
+    names = list(map(str.strip, map(" ".join, zip(*parts, strict=True))))
     return _as_typed(pd.Index(names, name=" ".join(k.heading or "" for k in keys).strip() or None))
 
 
@@ -172,9 +172,7 @@ def _widened(
     down = [key for key in keys if key is not across]
     units, variables = _index(down), pd.Index(across.texts, name=across.heading)
     varying = table.columns[table.groupby(units).nunique().max() > 1]
-    values = [
-        name for name in varying if any(isinstance(cell, Real) for cell in table[name].dropna())
-    ]
+    values = [name for name in varying if infer_dtype(table[name]) != "string"]
     if len(values) != 1 or len(table) < 0.3 * units.nunique() * variables.nunique():
         return None
     wide = table[values[0]].set_axis([units, variables]).unstack()
@@ -210,17 +208,18 @@ def _oddities(table: pd.DataFrame, columns: list[Column]) -> list[str]:
     """What the user should know before clustering."""
     gaps = table.isna().to_numpy()
     numeric = [column for column in columns if column.holds_numbers]
-    words = _variable_names(columns)[[not column.holds_numbers for column in columns]]
+    strays = [column.cite(Kind.TEXT) for column in numeric if Kind.TEXT in column.has]
     marks = {cell for c in numeric for cell in c.cells[c.kinds == Kind.GAP]}
+    others = [name for name, dtype in table.dtypes.items() if dtype.kind == "O"]
     lists = {
         "took {} for no data": sorted(mark for mark in marks if kind_of(mark) == Kind.TEXT),
         "no values in {}": table.columns[gaps.all(axis=0)],
         "repeated names {}": table.index[table.index.duplicated()].unique(),
-        "text in {}": [name for name in words if name in table and table[name].dtype != bool],
+        "text in {}": [name for name in others if infer_dtype(table[name]) == "string"],
         "dropped {} from the numbers": sorted({symbol for c in numeric for symbol in c.symbols}),
     }
     remarks = [counted(int(gaps.sum()), "missing value")] if gaps.any() else []
     remarks += [remark.format(listing(each, 3)) for remark, each in lists.items() if len(each)]
-    if strays := [column.cite(Kind.TEXT) for column in numeric if Kind.TEXT in column.kinds]:
+    if strays:
         remarks.append(f"{strays[0]} is not a number (correct it, or name it in missing=)")
     return remarks

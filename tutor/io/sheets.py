@@ -14,7 +14,6 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import IO, TypeAlias
-from xml.etree.ElementTree import XML
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -49,7 +48,7 @@ class Sheet:
     def text(self, cell: Cell) -> str:
         """What a cell says, in the characters that a keyboard would give for it."""
         text = unicodedata.normalize("NFC", text_in(cell)).replace("\u00a0", " ")
-        return without_apostrophe(text) if self.separator else text
+        return without_apostrophe(text) if self.separator and text[:1] == "'" else text
 
 
 def load_sheet(
@@ -74,22 +73,19 @@ def _content(source: Source) -> bytes | str:
     if isinstance(source, str | PathLike):
         path = Path(source).expanduser()
         try:
-            with path.open("rb") as file:
-                return _content(file)
+            with path.open("rb") as opened:
+                return _content(opened)
         except (OSError, UnicodeError) as error:
             raise InputError(_why_unopened(str(source), path, error)) from None
-    content: bytes | str
-    if isinstance(source, bytes | bytearray | memoryview):
-        content = bytes(source[: MAX_FILE_BYTES + 1])
-    elif hasattr(source, "read"):
-        if hasattr(source, "seekable") and source.seekable():
-            source.seek(0)  # An upload is read again whenever an argument changes.
-        content = getattr(source, "buffer", source).read(MAX_FILE_BYTES + 1)
-    else:
+    file = io.BytesIO(source) if isinstance(source, bytes | bytearray | memoryview) else source
+    if not hasattr(file, "read"):
         raise InputError(
             "Expected the name of a file, such as 'stations.csv', "
             f"but got {checks.describe_value(source)}."
         )
+    if hasattr(file, "seekable") and file.seekable():
+        file.seek(0)  # An upload is read again whenever an argument changes.
+    content: bytes | str = getattr(file, "buffer", file).read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise InputError(
             f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. "
@@ -146,17 +142,16 @@ def _text_sheet(text: str, origin: str, separator: str | None, decimal: str | No
     rows: list[Sequence[str]] = []
     try:
         rows.extend(_split(text, separator))
+        unclosed = len(rows) if text.count('"') % 2 and "\n" in "".join(rows[-1][-1:]) else 0
     except csv.Error:  # A cell grew past the parser's limit.
-        raise _unclosed_quote(len(rows) + 1) from None
-    if rows and rows[-1] and "\n" in rows[-1][-1] and text.count('"') % 2:
-        raise _unclosed_quote(len(rows))
+        unclosed = len(rows) + 1
+    if unclosed:
+        raise InputError(
+            f"Row {unclosed} opens a quotation mark and leaves it open. Remove the mark."
+        )
     cells = _rectangle(rows)
     between = SEPARATORS.get(separator, repr(separator))
     return Sheet(cells, f"{origin}, {between}" if cells.shape[1] > 1 else origin, separator)
-
-
-def _unclosed_quote(row: int) -> InputError:
-    return InputError(f'Row {row} opens a quotation mark (") and never closes it. Remove the mark.')
 
 
 def _split(text: str, separator: str) -> Iterator[Sequence[str]]:
@@ -164,14 +159,10 @@ def _split(text: str, separator: str) -> Iterator[Sequence[str]]:
     if separator == " ":
         lines = (line.strip() for line in lines)
     for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        # The garbage collector stops tracking a tuple of strings, which a big file feels.
-        yield _with_whole_name(row) if separator == " " else tuple(map(str.strip, row))
-
-
-def _with_whole_name(words: list[str]) -> list[str]:
-    """Between spaces, the words before the first number are one name: Murska Sobota 14.5."""
-    first = next((i for i, word in enumerate(words) if kind_of(word) != Kind.TEXT), 0)
-    return [" ".join(words[:first]), *words[first:]] if first > 1 else words
+        if separator == " ":  # The words before the first number are one name: Murska Sobota 14.5.
+            first = next((i for i, word in enumerate(row) if kind_of(word) != Kind.TEXT), 0)
+            row = [" ".join(row[:first]), *row[first:]] if first > 1 else row
+        yield tuple(map(str.strip, row))  # Unlike a list, this costs the garbage collector nothing.
 
 
 def _find_separator(text: str, decimal: str | None) -> str:
@@ -214,7 +205,7 @@ def _is_one_column(text: str, decimal: str | None) -> bool:
 
 
 def _workbook_sheet(content: bytes, wanted: str | int | None) -> Sheet:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -235,25 +226,24 @@ def _workbook_sheet(content: bytes, wanted: str | int | None) -> Sheet:
         raise InputError(
             f"This file is damaged, has a password, or is not a workbook ({error}). {_SAVE_AGAIN}"
         ) from None
-    name = _first_table(sheets)
+    name = _first_table(sheets) if len(sheets) > 1 else candidates[0]
     others = listing(each for each, rows in sheets.items() if rows and each != name)
     origin = f"sheet '{name}'; sheet= chooses {others}" if others else f"sheet '{name}'"
     rows = sheets[name]
     if all(len(row) == 1 and isinstance(row[0], str) for row in rows):
         # Excel leaves each line in column A when it opens a CSV file from another country.
         return _text_sheet("\n".join(text_in(row[0]) for row in rows), origin, None, None)
-    return Sheet(_rectangle(rows), origin, None, _hidden_rows(content, names.index(name)))
+    earlier = book.sheets_metadata[: names.index(name) + 1]
+    number = sum(each.typ == SheetTypeEnum.WorkSheet for each in earlier)
+    return Sheet(_rectangle(rows), origin, None, _hidden_rows(content, number))
 
 
-def _hidden_rows(content: bytes, position: int) -> list[int]:
+def _hidden_rows(content: bytes, number: int) -> list[int]:
     """The rows that an .xlsx sheet hides or filters out, which the parser does not tell."""
     with suppress(BadZipFile, KeyError), ZipFile(io.BytesIO(content)) as book:
-        entry = XML(book.read("xl/workbook.xml")).findall(".//{*}sheet")[position]
-        links = XML(book.read("xl/_rels/workbook.xml.rels"))
-        paths = {link.get("Id"): link.attrib["Target"].split("xl/")[-1] for link in links}
-        link = next(value for key, value in entry.items() if key.endswith("}id"))
-        tags = re.findall(rb'<row [^>]*hidden="[1t][^>]*', book.read(f"xl/{paths[link]}"))
-        return [int(number) - 1 for number in re.findall(rb' r="(\d+)"', b"".join(tags))]
+        xml = book.read(f"xl/worksheets/sheet{number}.xml")
+        tags = re.findall(rb'<row [^>]*hidden="[1t][^>]*', xml) if b' hidden="' in xml else []
+        return [int(row) - 1 for row in re.findall(rb' r="(\d+)"', b"".join(tags))]
     return []
 
 
@@ -272,7 +262,7 @@ def _first_table(sheets: dict[str, list[list[Cell]]]) -> str:
 
 
 def _cell(value: object) -> Cell:
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if type(value) is float or type(value) is int:
         return float(value)
     return value.isoformat(" ") if isinstance(value, datetime) else str(value).strip()
 

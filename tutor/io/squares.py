@@ -9,16 +9,17 @@ import pandas as pd
 def as_square(table: pd.DataFrame, has_header: bool, has_names: bool) -> pd.DataFrame | None:
     """The table with the same names on both sides, or None if it is not a matrix of units."""
     height, width = table.shape
-    if height < 2 or height - width not in (0, 1):
-        return None
-    if not (table.index.is_unique and table.columns.is_unique):
+    # A triangle without its diagonal has a row more than it has columns, and names down its side.
+    fits = height == width or (height == width + 1 and has_names)
+    if height < 2 or not (fits and table.index.is_unique and table.columns.is_unique):
         return None
     cells = table.map(lambda cell: np.nan if isinstance(cell, str) else cell).to_numpy(np.float64)
     words = np.isnan(cells) & table.notna().to_numpy()
     if (words & ~np.eye(height, width, dtype=bool)).any():  # The diagonal may be crossed out.
         return None
     rows, columns = list(map(str, table.index)), list(map(str, table.columns))
-    renamed = {_as_r_writes(name): name for name in rows}
+    # R writes the column of Murska Sobota as Murska.Sobota, and that of unit 1 as X1.
+    renamed = {re.sub(r"^(?=\d)", "X", re.sub(r"\W", ".", name)): name for name in rows}
     columns = [name if name in rows else renamed.get(name, name) for name in columns]
     units = table.index if has_names or not has_header else table.columns
     if height > width:
@@ -29,21 +30,14 @@ def as_square(table: pd.DataFrame, has_header: bool, has_names: bool) -> pd.Data
     ):
         return pd.DataFrame(cells, units, units.rename(None))
     # Without its diagonal, a triangle lacks one unit's row and another unit's column.
-    stated = ~np.isnan(cells)
-    if height == width and has_header and has_names:
-        if rows[:-1] == columns[1:] and not np.triu(stated, 1).any():
-            units, padding = pd.Index([table.columns[0], *units]), ((1, 0), (0, 1))
-        elif rows[1:] == columns[:-1] and not np.tril(stated, -1).any():
-            units, padding = pd.Index([*units, table.columns[-1]]), ((0, 1), (1, 0))
-        else:
-            return None
-        return pd.DataFrame(np.pad(cells, padding, constant_values=np.nan), units, units)
-    return None
-
-
-def _as_r_writes(name: str) -> str:
-    """R writes the column of Murska Sobota as Murska.Sobota, and that of unit 1 as X1."""
-    return re.sub(r"^(?=\d)", "X", re.sub(r"\W", ".", name))
+    stated, labelled = ~np.isnan(cells), height == width and has_header and has_names
+    if labelled and rows[:-1] == columns[1:] and not np.triu(stated, 1).any():
+        units, padding = pd.Index([table.columns[0], *units]), ((1, 0), (0, 1))
+    elif labelled and rows[1:] == columns[:-1] and not np.tril(stated, -1).any():
+        units, padding = pd.Index([*units, table.columns[-1]]), ((0, 1), (1, 0))
+    else:
+        return None
+    return pd.DataFrame(np.pad(cells, padding, constant_values=np.nan), units, units)
 
 
 def _holds_distances(cells: np.ndarray) -> bool:

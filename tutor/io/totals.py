@@ -5,12 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 
+from tutor._common.errors import MAX_MAGNITUDE
 from tutor._common.types import Bools, Floats, Ints
 
-TOTAL = re.compile(
-    r"\b((sub)?tota(l[ei]?|ls|al)|skupaj|vsota|razem|ogółem|(zwischen|gesamt)?summe|(ins)?gesamt"
-    r"|zusammen|ukupno|celkem|spolu|összesen|yhteensä|всего|итого|укупно)\b"
+_TOTAL_WORDS = (
+    "total|totals|totale|totaal|subtotal|skupaj|vsota|razem|ogółem|summe|gesamtsumme|zwischensumme"
+    "|gesamt|insgesamt|zusammen|ukupno|celkem|spolu|összesen|yhteensä|всего|итого|укупно"
 )
+_TOTAL = re.compile(rf"\b({_TOTAL_WORDS})\b")
 _STATISTIC = re.compile(
     r"(sum|suma|all|mean|average|avg|povp(re[čc]je)?|aritmetična sredina|(wartość )?[śs]redni[ao]"
     r"|(gesamt)?mittel(wert)?|durchschnitt|ø|mediana?|m(in|ax|aks)(imum)?|[vw]arian(ce|ca|cja|z)"
@@ -18,23 +20,32 @@ _STATISTIC = re.compile(
     r"|[σn]?$"
 )
 # A unit may have such a name, or none, and equal a statistic by chance.
-_ALSO_A_UNIT = ["", "n", "min", "max", "maks"]
+_ALSO_A_UNIT = {"", "n", "min", "max", "maks"}
 _DIGITS_BEYOND_CHANCE = 3
 _SMALL_TABLE = 8
+
+
+def says_total(names: list[str]) -> Bools:
+    """Which names have a word for a total in them."""
+    everything = " ".join(names).lower()  # Searching it once spares a big table the pattern.
+    if not any(word in everything for word in _TOTAL_WORDS.split("|")):
+        return np.zeros(len(names), bool)
+    return np.array([bool(_TOTAL.search(name.lower())) for name in names])
 
 
 def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
     """The rows that summarise the others, and those that only may: 1 + 2 = 3 can be chance."""
     values = table.select_dtypes("number").to_numpy(np.float64)
-    values = values[:, np.isfinite(values).any(axis=0) & ~(np.abs(values) > 1e100).any(axis=0)]
+    values = values[:, np.fmax.reduce(np.abs(values), axis=0) < MAX_MAGNITUDE]
     totals = np.zeros(len(table), bool)
     if len(table) < 3 or not values.size:
         return totals, totals
     steps = _steps(values)
     names = [str(name).lower() for name in table.index.tolist()]
-    worded = np.array([bool(TOTAL.search(name)) for name in names])
-    named = worded | [bool(_STATISTIC.match(name)) for name in names]
-    plainly = named & [name not in _ALSO_A_UNIT for name in names]
+    worded = says_total(names)
+    named = worded | np.fromiter(map(_STATISTIC.match, names), bool)
+    plainly = named.copy()
+    plainly[named] = [names[i] not in _ALSO_A_UNIT for i in np.flatnonzero(named)]
     if named.any() and (~named).sum() > 1:
         totals[named] = _is_statistic(values[named], pd.DataFrame(values[~named]))
         if not (totals & plainly).any():
@@ -42,7 +53,8 @@ def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
     # A total of rates adds up to nothing, so its name must do. One amid the units is a firm.
     if (~named).sum() > 3 and (worded.sum() > 1 or worded[0] or worded[-3:].any()):
         totals |= worded
-    while (sums := _sums(values[~totals] / steps)).any():  # Subtotals first, then their total.
+    # Subtotals go first, and then their total adds up.
+    while (sums := _sums(values[~totals] / steps)).any():
         totals[~totals] = sums
     doubtful = plainly & ~totals
     doubtful[~totals] |= _resembles_total(np.nan_to_num(values[~totals]))
@@ -69,7 +81,7 @@ def _sums(counts: Floats) -> Bools:
 
     def add_up(sums: Floats, parts: Ints, needed: float) -> Bools:
         miss = np.abs(cells - sums)
-        agree = (miss <= parts[:, None]) & (cells != 0)  # Each part may have been rounded.
+        agree = miss <= parts[:, None]  # Each part may have been rounded.
         found: Bools = agree.any(axis=1) & (parts > 1)
         digits = _digits(agree[found] * cells[found] / (2 * miss[found] + 1))
         # Rates do not add up, so a minority of columns may decide, on twice the evidence.

@@ -4,7 +4,6 @@ import csv
 import hashlib
 import io
 import math
-from dataclasses import replace
 from datetime import datetime
 from numbers import Integral, Real
 from os import PathLike
@@ -99,10 +98,10 @@ def write_table(
             write_whole(target, content)
         _saved[target] = digest
     except OSError as error:
-        cure = "If it is open in Excel, close it there"
+        cure = "If it is open in Excel, close it there."
         if not target.parent.is_dir():
-            cure = f"Make the folder {target.parent} first"
-        raise InputError(f"Cannot write '{path}': {error.strerror}. {cure}.") from error
+            cure = f"Make the folder {target.parent} first."
+        raise InputError(f"Cannot write '{path}': {error.strerror}. {cure}") from error
 
 
 def csv_bytes(frame: pd.DataFrame, decimal: str) -> bytes:
@@ -133,8 +132,9 @@ def _rows(frame: pd.DataFrame, index: bool) -> list[list[Value]]:
     columns = [list(map(_value, column.tolist())) for _, column in frame.items()]
     if index:
         # A name with nothing beside it would be read as the heading of a section.
-        for i in np.flatnonzero(frame.isna().all(axis=1)) if len(columns) > 1 else []:
-            columns[0][i] = np.nan
+        for j in np.flatnonzero(frame.dtypes == "float64")[1:2]:
+            for i in np.flatnonzero(frame.isna().all(axis=1)):
+                columns[j][i] = "NaN"
         names = [_value(_name(n) if isinstance(n, tuple) else n) for n in frame.index.tolist()]
         columns.insert(0, names)
         headings.insert(0, _corner(_name(tuple(frame.index.names)), headings, columns))
@@ -149,17 +149,12 @@ def _name(label: object) -> str:
 
 def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> str:
     """The heading above the names: the table's own, unless `read_table` would miss them by it."""
-    if not columns[0]:
-        return heading
-    names, *rest = map(_as_read, [heading, *headings[:2]], columns[:3])
     # Only an empty corner marks a header that looks like a row of values.
-    like_values = any(
-        each.isdecimal() or each in values
-        for each, values in zip(headings, columns[1:], strict=True)
-    )
-    for corner in ("" if like_values else heading, ""):
-        first = replace(names, heading=corner)
-        if find_names([first, *rest]) == [first]:
+    if any(h.isdecimal() or h in values for h, values in zip(headings, columns[1:], strict=True)):
+        heading = ""
+    for corner in heading, "":
+        read = list(map(_as_read, [corner, *headings[:2]], columns[:3]))
+        if not columns[0] or find_names(read) == read[:1]:
             return corner
     return "unit"
 
@@ -183,7 +178,7 @@ def _value(cell: Any) -> Value:
 def _text(rows: list[list[Value]], separator: str, decimal: str) -> bytes:
     def spell(value: Value) -> str:
         if isinstance(value, float):
-            numeral = repr(value).replace(".", decimal).replace("nan", "NA")
+            numeral = repr(value).replace(".", decimal)
             # Between tabs, nothing else would say that 1.125 is not over a thousand.
             doubtful = separator == "\t" and kind_of(numeral) >= Kind.MAYBE_POINT
             return f"{numeral}0" if doubtful else numeral
@@ -205,9 +200,8 @@ def _workbook(rows: list[list[Value]]) -> bytes:
         sheet = book.add_worksheet()
         for i, row in enumerate(rows):
             for j, value in enumerate(row):
-                as_text = isinstance(value, str) or not math.isfinite(value or 0)
-                text = value if isinstance(value, str) else str(value).replace("nan", "NA")
-                if sheet.write_string(i, j, text) if as_text else sheet.write(i, j, value):
+                as_text = isinstance(value, str) or value in (math.inf, -math.inf)
+                if sheet.write_string(i, j, str(value)) if as_text else sheet.write(i, j, value):
                     raise InputError(
                         f"The cell in row {i + 1:,}, column {j + 1:,} is past Excel's limits on "
                         "rows, columns or length of text. Save the table as .csv."

@@ -62,7 +62,7 @@ def _align(labels: pd.Series, units: pd.Index) -> pd.Series:
         )
     if len(unknown := labels.index[~labels.index.isin(units)]):
         raise InputError(
-            f"Labels in a Series are matched by unit name, and there is no unit {listing(unknown)}. "
+            f"Labels in a Series are matched by name, and there is no unit {listing(unknown)}. "
             "Keep the labels of the table's units with labels.loc[table.index]."
         )
     return labels.reindex(units)
