@@ -95,11 +95,16 @@ LAYOUTS = {
     ],
     "column numbers above years": [["Tabela 3"], ["Kolumna", 1, 2, 3], HEADER, *BODY],
     "nameless column numbers above": [["", 1, 2, 3], HEADER, *BODY],
+    "a ruled footnote": [HEADER, *BODY, ["_____"], ["© Amt"]],
     "units below years": [HEADER, ["", "[osoba]", "[osoba]", "[osoba]"], *BODY],
     "flags": [["TIME", *flagged(HEADER, "")[1:]], ["GEO"], flagged(BODY[0], "bp")]
     + [flagged(row, "") for row in BODY[1:]],
     "flags everywhere": [flagged(HEADER, ""), *(flagged(row, "e") for row in BODY)],
     "long": [["Entity", "Code", "Year", "Value"], *long(lambda i, p, y, v: [p, p[:2], y, v])],
+    "long, years in groups": [
+        ["Kraj", "Leto", "Vrednost"],
+        *long(lambda i, p, y, v: [p * (y == "2019"), y, v]),
+    ],
     "long by year": [
         ["Jahr", "Ort", "Wert"],
         *([y, p, TABLE.at[p, y]] for y in YEARS for p in PLACES),
@@ -117,10 +122,36 @@ def test_the_same_table_in_each_layout(read, layout):
     pd.testing.assert_frame_equal(table, TABLE, check_names=False)
 
 
-@pytest.mark.parametrize("codes", [[1, 2, 3], [101, 205, 310]])
+@pytest.mark.parametrize(
+    "codes", [[1, 2, 3], [101, 205, 310], ["(1)", "(2)", "(3)"], [2020, "", ""]]
+)
 def test_numbers_above_a_header_of_words(read, codes):
     table = read([["Code", *codes], ["Lieu", "blé", "orge", "maïs"], *BODY])
     assert table.equals(TABLE.set_axis(["blé", "orge", "maïs"], axis=1))
+
+
+def test_years_below_words_beside_codes(read):
+    header = [["Kod", "Nazwa", "ludność", "ludność", "domy"], ["", "", 2019, 2020, 2020]]
+    table = read(header + [[f"0{i}", *row] for i, row in enumerate(BODY)], names="Nazwa")
+    assert table.columns.tolist() == ["Kod", "ludność 2019", "ludność 2020", "domy 2020"]
+    assert table.index.tolist() == PLACES
+
+
+def test_subtotals_under_a_word_that_is_not_known(read):
+    north, south = [*NORTH, total("Kokku", NORTH)], [*SOUTH, total("Kokku", SOUTH)]
+    table = read([["Maakond", *HEADER], *beside("P", "P", north), *beside("L", "L", south)])
+    assert table[YEARS].equals(TABLE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "u;2019;2020\na;5 kg;6 kg\nb;7 kg;1 kg\nc;6 kg;9 kg",
+        "u, x, y\na, 5 kg, 6 cm\nb, 7 kg, 1 cm\nc, 6 kg, 9 cm",
+    ],
+)
+def test_units_in_every_column(text):
+    assert read_table(text.encode()).to_numpy().tolist() == [[5, 6], [7, 1], [6, 9]]
 
 
 def test_a_header_on_three_rows(read):
@@ -165,7 +196,7 @@ def test_categories_are_not_taken_for_names(read):
 @pytest.mark.parametrize("where", [np.s_[0, :], np.s_[-1, :], np.s_[1:7, 1], np.s_[::2, :]])
 def test_marks_for_no_data(read, mark, where):
     gaps = np.zeros(TABLE.shape, bool)
-    gaps[where] = gaps[3, 0] = True
+    gaps[where] = True
     table = read([HEADER, *map(list, TABLE.astype(object).mask(gaps, mark).itertuples())])
     pd.testing.assert_frame_equal(table, TABLE.mask(gaps), check_names=False)
     assert f"took '{mark}' for no data" in table.attrs["reading"]
@@ -183,7 +214,9 @@ def test_hidden_rows_are_read_and_named():
     assert "read 2 hidden rows too: 'Čatež', 'Gaj'" in table.attrs["reading"]
 
 
-@pytest.mark.parametrize("unit", [" kg", "kg", " m", "g", " km/h", " m²", " m2", " let", " mio t"])
+@pytest.mark.parametrize(
+    "unit", [" kg", "kg", " m", "g", " km/h", " m²", " m2", " let", " mio t", " €/m2"]
+)
 def test_one_unit_on_all_the_numbers(read, unit):
     cells = [f"5{unit}", f"1,5{unit}", "-", f"1 200{unit}"]
     table = read([["u", "x", "y"], *zip("abcd", cells, cells, strict=True)])

@@ -24,10 +24,10 @@ _TRUE, _FALSE = ["true", "wahr", "prawda"], ["false", "falsch", "fałsz"]
 TRUTH = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 # A leading zero marks a code, and so do more digits than a float can hold.
 _CODE = re.compile(r"\n(0\d+|\d{17,})\n")
-# What offices print in place of a number: N, z, GZ, (D), [x], *, ": c".
-_NO_DATA = re.compile(r"\D|[A-Z]{2}|[(\[]\D{1,3}[)\]]|: ?[a-z]+|\*+")
+# What offices print in place of a number: N, z, GZ, (D), [x], *, ": c". Not m, t or other units.
+NO_DATA = re.compile(r"[(\[]?([A-Z]{1,2}|[a-fn-rux-z])[)\]]?|: ?[a-z]+|[*#•·×]+")
 # The kg of 5 kg. Most single letters make a name instead, such as the class 1a.
-_UNIT = re.compile(r"(?<=\d)\s*([ghlmstJKVW][23]?|[^\W\d][^\d\s]+[23]?( [^\d\s]+)?)$")
+_UNIT = re.compile(r"(?<=\d)\s*([ghlmstJKVW][23]?|(?:[€$]|[^\W\d])[^\d\s]+[23]?( [^\d\s]+)?)$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +99,8 @@ class Column:
             if any(map(_UNIT.search, self.cells[words])):
                 return self
         if numbers := np.count_nonzero(kinds >= Kind.NUMBER):
-            marks = [i for i in words if _NO_DATA.fullmatch(self.cells[i])]
-            if numbers > len(set(self.cells[marks])) + len(words) - len(marks):
+            marks = [i for i in words if NO_DATA.fullmatch(self.cells[i])]
+            if numbers >= len(set(self.cells[marks])) + len(words) - len(marks):
                 kinds[marks] = Kind.GAP
         return replace(self, kinds=kinds, unit=unit)
 

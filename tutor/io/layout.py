@@ -10,12 +10,12 @@ from tutor._common.errors import InputError
 from tutor._common.spelling import Kind
 from tutor._common.types import Ints
 from tutor.io.cells import are_years, kinds_of, text_in
-from tutor.io.columns import Column
+from tutor.io.columns import NO_DATA, Column
 from tutor.io.sheets import Sheet
 
 # A footnote mark, a rule, a label with a colon, a sentence, or the word for a source.
 _NOTE = re.compile(
-    r"[*#(©¹²³]|\w\)|\W+$|.*:|(\S+\s+){4}|(vir|source|quelle|źródło)\b", re.IGNORECASE
+    r"[*#(©¹²³]|\w\)|[\W_]+$|.*:|(\S+\s+){4}|(vir|source|quelle|źródło)\b", re.IGNORECASE
 )
 _MOST_HEADER_ROWS = 3
 
@@ -109,20 +109,23 @@ class Layout:
         variables = self.filled[data].any(axis=0)
         variables[self.left] = variables.sum() == 1
 
-        def merit(row: int) -> tuple[int, int, int]:
+        def merit(row: int) -> tuple[int, int, bool, int]:
             names = self.cells[row, variables & self.filled[row]]
             empty_rows_above = row - int(np.searchsorted(self.used, row))
-            return len(names), len(set(names)), empty_rows_above
+            lettered = any(map(str.isalpha, "".join(map(text_in, names))))
+            return len(names), len(set(names)), lettered, empty_rows_above
 
         above = self.used[(self.used < first) & (self.numbers <= self.words)[self.used]]
         best = max(above, key=merit, default=None)
         covered = 0 if best is None else merit(best)[0]
         needed = max(1, min(self.usual_count - 1, variables.sum()))
-        for row in self.wide[self.wide >= first][:_MOST_HEADER_ROWS] if covered < needed else []:
+        early = self.wide[self.wide >= first][:_MOST_HEADER_ROWS] if covered < needed else data[:0]
+        for row in sorted(early, key=lambda row: -self.counts[row]):
             # Below a row of numbers, only a whole row of distinct names is beyond chance.
             whole = len(set(self._values(row))) == self.numeric.sum() > 1
             names = whole and self.filled[row, self.left] and self.words[row] == self.numeric.sum()
-            if names or (self._holds_years(row) and (row == first or self.numbers[row] > 2)):
+            years = self._holds_years(row) and (self.numbers[row] > 2 or row == first)
+            if (names or years) and row < self.used[-1]:
                 return int(row)
         if 2 * covered >= needed:
             return best
@@ -131,7 +134,7 @@ class Layout:
     def _holds_years(self, row: int) -> bool:
         """Years, above rows that are not."""
         years = [are_years(self._values(each)) for each in self.valued[self.valued >= row][:6]]
-        return len(years) > 1 and row in self.valued and years[0] and not any(years[1:])
+        return bool(self.numbers[row] and years[0] and not any(years[1:]))
 
     def _names_columns(self, row: int) -> bool:
         """Whether the first row has an empty corner, or cells unlike those below them."""
@@ -195,17 +198,16 @@ class Layout:
     def _is_subheading(self, row: int) -> bool:
         """Units such as m and mm, years or column numbers. A named row of numbers is a unit."""
         named = self.filled[row, : self.left + 1].any()
-        nameless = not (named or self.numeric[self.left])
-        if nameless and (not self.numbers[row] or self._holds_years(row)):
+        if not named and (
+            self._holds_years(row) or not (self.numbers[row] or self.numeric[self.left])
+        ):
             return True
         if _are_counting(self._quote(row).split()):
             return bool(not named or self.filled[row, ~self.numeric].any())
-        # A unit may have one stray word, or marks for no data that other units have too.
-        enough = self.words[row] > (max(1, self.numeric.sum() / 2) if named else 0)
-        if not enough or self.numbers[row] >= self.words[row] / 2:
-            return False
-        others = self.cells[self.valued[self.valued > row][:200]][:, self.numeric]
-        return not set(self._values(row)) <= set(others.flat)
+        # A unit may have one stray word, or nothing but marks for no data.
+        words = self.words[row] - sum(bool(NO_DATA.fullmatch(text)) for text in self._values(row))
+        enough = words > (max(1, self.numeric.sum() / 2) if named else 0)
+        return bool(enough and self.numbers[row] < words / 2 and self.numbers[row + 1 :].any())
 
     def _footnotes(self, headings: list[str]) -> Ints:
         """Footnotes start at a short last row that stands apart or is worded as a note."""

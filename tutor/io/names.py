@@ -26,7 +26,7 @@ _NAME_HEADING = re.compile(
 
 def with_groups_filled(columns: list[Column]) -> list[Column]:
     """A group's name is typed once, or in a merged cell, and holds for the rows below it."""
-    labels = list(takewhile(lambda column: not column.holds_numbers, columns))
+    labels = list(takewhile(_holds_labels, columns))
     filled = []
     for column in labels[:-1]:
         blank = column.kinds == Kind.EMPTY
@@ -45,15 +45,19 @@ def find_names(columns: list[Column], grouped: bool = False) -> list[Column]:
         return []
     first, second = columns[:2]
     if _holds_names(first) and not grouped:
-        numbered = len(columns) > 2 and holds_row_numbers(first) and _holds_distinct_words(second)
-        return [second if numbered and all(second.texts[:-1]) else first]
-    labels = [column for column in columns if _holds_labels(column)]
+        numbered = len(columns) > 2 and holds_row_numbers(first)
+        return [second if numbered and _holds_distinct_words(second) else first]
+    labels = list(filter(_holds_labels, columns))
     words = [column for column in labels if not column.holds_numbers]
-    leading = list(takewhile(_holds_labels, columns)) if len(labels) < len(columns) else []
-    only = words if len(words) == 1 and all(words[0].texts[:-1]) else []
-    distinct = list(filter(_holds_distinct_words, leading + only))[:1]
-    crossed = _crossed(labels, grouped) if len(labels) < len(columns) and not distinct else []
-    return distinct or crossed or ([first] if first.heading == "" else [])
+    if len(words) == 1 and _holds_distinct_words(words[0]):
+        return words
+    if len(labels) < len(columns):
+        for column in takewhile(_holds_labels, columns):
+            if column in words and _holds_names(column, share=0.8):
+                return [column]
+        if keys := _crossed(labels, grouped):
+            return keys
+    return [first] if first.heading == "" else []
 
 
 def holds_row_numbers(column: Column) -> bool:
@@ -73,11 +77,13 @@ def _holds_names(column: Column, share: float = 0.6) -> bool:
 
 
 def _holds_distinct_words(column: Column) -> bool:
-    return not column.holds_numbers and _holds_names(column, share=1)
+    """Only a total, last, may have no text."""
+    return not column.holds_numbers and all(column.texts[:-1]) and _holds_names(column, share=1)
 
 
 def _holds_labels(column: Column) -> bool:
-    return not (column.holds_numbers and column.is_number.any()) or are_years(column.cells)
+    measured = column.holds_numbers and column.is_number.any() and not are_years(column.cells)
+    return not measured or bool(column.heading and _NAME_HEADING.fullmatch(column.heading))
 
 
 def _counts_rows(column: Column) -> bool:
@@ -98,7 +104,7 @@ def _crossed(labels: list[Column], grouped: bool) -> list[Column]:
     groups = 1
     complete = [column for column in labels if Kind.EMPTY not in column.has or grouped]
     # Of a name and its code, the name serves better.
-    for column in sorted(complete, key=lambda c: c.is_number.any() and not c.holds_numbers):
+    for column in sorted(complete, key=lambda c: c.is_number.any() and not are_years(c.cells)):
         finer = len(set(zip(*(key.texts for key in [*keys, column]), strict=True)))
         keys += [column] if finer > groups else []
         groups = finer

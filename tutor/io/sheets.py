@@ -175,7 +175,7 @@ def _find_separator(text: str, decimal: str | None) -> str:
             rows = []
         cut = [row for row in rows if len(row) > 1]
         if separator == " ":
-            cut = [row for row in cut if not re.search("[\t;|]", "".join(row))]
+            cut = [row for row in cut if not re.search("[\t;|]|, ", " ".join(row))]
         commonest = max(Counter(map(len, cut)).values(), default=0)
         # Triangles and lines that omit their last empty cells are uneven, but still count.
         evenness[separator] = (commonest + len(cut)) / 2 if 3 * len(cut) > len(rows) else 0

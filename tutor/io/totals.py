@@ -10,7 +10,7 @@ from tutor._common.types import Bools, Floats, Ints
 
 _TOTAL_WORDS = (
     "total|totals|totale|totaal|subtotal|skupaj|vsota|razem|ogółem|summe|gesamtsumme|zwischensumme"
-    "|gesamt|insgesamt|zusammen|ukupno|celkem|spolu|összesen|yhteensä|всего|итого|укупно"
+    "|gesamt|insgesamt|zusammen|ensemble|ukupno|celkem|spolu|összesen|yhteensä|всего|итого|укупно"
 )
 _TOTAL = re.compile(rf"\b({_TOTAL_WORDS})\b")
 _STATISTIC = re.compile(
@@ -84,8 +84,8 @@ def _sums(counts: Floats) -> Bools:
         agree = miss <= parts[:, None]  # Each part may have been rounded.
         found: Bools = agree.any(axis=1) & (parts > 1)
         digits = _digits(agree[found] * cells[found] / (2 * miss[found] + 1))
-        # Rates do not add up, so a minority of columns may decide, on twice the evidence.
-        found[found] = digits >= np.where(2 * agree[found].sum(axis=1) < complete, 2, 1) * needed
+        # Rates do not add up, so a few columns may decide, on twice the evidence.
+        found[found] = digits >= np.where(agree[found].sum(axis=1) < 0.7 * complete, 2, 1) * needed
         return found
 
     found = add_up(running[-1] - cells, np.full(n, n - 1), _DIGITS_BEYOND_CHANCE)
