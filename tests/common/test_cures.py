@@ -1,7 +1,6 @@
 """The code that an error about a table offers is taken from the message, and run."""
 
 import re
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +55,6 @@ def distance(name):
         (table_with(day=pd.date_range("2020", periods=4)), tutor.normalize, 2),
         (table_with(y=["1.5", "2", " 3", "7"]), tutor.normalize, 1),
         (table_with(y=2), tutor.normalize, 1),
-        (table_with(y=[1, 1, 1, 9]), partial(tutor.normalize, method="n2"), 2),
         (table_with().set_axis(list("aabc")), tutor.normalize, 1),
         (table_with(y=X).set_axis(["x", "x"], axis=1), tutor.normalize, 1),
         (pd.DataFrame({"grade": list("abcdefgh")}), distance("gdm2"), 1),
@@ -102,6 +100,10 @@ def test_cures_that_are_another_call():
     matrix = tutor.distances(table_with()).to_frame()
     (cure,) = cures(tutor.distances, matrix)
     assert apply(cure, table=matrix).to_frame().equals(matrix)
+    lumpy = table_with(y=[1, 1, 1, 9])
+    drop, standardise = cures(tutor.normalize, lumpy, "n2")
+    assert tutor.normalize(apply(drop, table=lumpy), "n2").shape == (4, 1)
+    assert apply(standardise, table=lumpy)["y"].tolist() == [-0.5, -0.5, -0.5, 1.5]
     spans = pd.DataFrame({"t": pd.arrays.IntervalArray.from_arrays([0, 1], [2, 5])})
     drop, hausdorff = cures(tutor.distances, spans)
     assert apply(hausdorff, table=spans).condensed().tolist() == [3]

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from pandas.api.extensions import ExtensionArray
 
 from tutor._common.errors import InputError
 from tutor._common.spelling import SYMBOLS, Kind, numbers_in
@@ -109,10 +108,10 @@ class Column:
         """The decimal marks that this column's numbers prove."""
         return {mark for mark, kind in _CERTAIN.items() if kind in self.has}
 
-    def values(self, decimal: str | None, marks_in_file: set[str]) -> Cells | ExtensionArray:
+    def values(self, decimal: str | None, marks_in_file: set[str]) -> Cells:
         """Numbers if most cells are; a stray word stays, for the user to see and correct."""
         if not self.holds_numbers:
-            return self._words().array
+            return self._words()
         mark = self.decimal_mark(decimal, marks_in_file)
         numbers = np.full(len(self.cells), np.nan)
         stored, odd = self.is_number & ~self._is_numeral, self.kinds == _CERTAIN[_OTHER[mark]]
@@ -126,11 +125,10 @@ class Column:
         as_typed = whole and mark not in self._numerals
         return numbers.astype(np.int64) if as_typed else numbers
 
-    def _words(self) -> pd.Series:
+    def _words(self) -> Cells:
         words = pd.Series(self.texts).mask((self.kinds == Kind.EMPTY) | (self.cells == "NA"))
-        if all(word.casefold() in TRUTH for word in words.dropna().unique()):
-            return words.str.casefold().map(TRUTH)
-        return words
+        is_truth = all(word.casefold() in TRUTH for word in words.dropna().unique())
+        return (words.str.casefold().map(TRUTH) if is_truth else words).to_numpy()
 
     def decimal_mark(self, decimal: str | None, marks_in_file: set[str]) -> str:
         """The user's word, else the column's evidence, else the file's, else the separator's."""

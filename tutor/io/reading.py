@@ -1,7 +1,7 @@
 """Open a table as people save it, and say how it was understood."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
@@ -211,9 +211,9 @@ def _oddities(table: pd.DataFrame, columns: list[Column]) -> list[str]:
     strays = [column.cite(Kind.TEXT) for column in numeric if Kind.TEXT in column.has]
     marks = {cell for c in numeric for cell in c.cells[c.kinds == Kind.GAP]}
     others = [name for name, dtype in table.dtypes.items() if dtype.kind == "O"]
-    lists = {
+    lists: dict[str, Collection[object]] = {
         "took {} for no data": sorted(mark for mark in marks if kind_of(mark) == Kind.TEXT),
-        "no values in {}": table.columns[gaps.all(axis=0)],
+        "no values in {}": table.columns[np.flatnonzero(gaps.all(axis=0))],
         "repeated names {}": table.index[table.index.duplicated()].unique(),
         "text in {}": [name for name in others if infer_dtype(table[name]) == "string"],
         "dropped {} from the numbers": sorted({symbol for c in numeric for symbol in c.symbols}),

@@ -75,21 +75,22 @@ def refuse_cell(
 
 
 def _refuse_missing(table: pd.DataFrame) -> None:
-    missing = table.isna().to_numpy()
-    if not missing.any():
+    missing = table.isna()
+    if not missing.to_numpy().any():
         return
-    if (empty := missing.all(axis=0)).any():
+    gaps = missing.sum()
+    if len(empty := table.columns[gaps == len(table)]):
         raise InputError(
-            f"There are no values at all in {listing(table.columns[empty])}. "
+            f"There are no values at all in {listing(empty)}. "
             "Leave out empty variables with table.dropna(axis=1, how='all')."
         )
     cure = "Drop incomplete units with table.dropna()."
-    if np.count_nonzero(~missing.any(axis=1)) < 2:
-        emptiest = table.columns.tolist()[missing.sum(axis=0).argmax()]
+    if len(table.dropna()) < 2:
+        emptiest = table.columns.tolist()[gaps.argmax()]
         cure = f"Leave out the emptiest variable with table.drop(columns={emptiest!r})."
-    if all(map(is_float_dtype, table.dtypes[missing.any(axis=0)])):
+    if all(map(is_float_dtype, table.dtypes[gaps > 0])):
         cure += " Or fill the gaps with table.fillna(table.median(numeric_only=True))."
-    refuse_cell(table, missing, "a missing value", cure)
+    refuse_cell(table, missing.to_numpy(), "a missing value", cure)
 
 
 def as_table(data: TableLike) -> pd.DataFrame:
