@@ -237,6 +237,17 @@ def test_written_units_without_values_are_not_sections(tmp_path, name):
     assert read_table(tmp_path / name).equals(table)
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["mass", "born"], ["", 1998], [51.6, 1995], [60.2, 2001]],
+        [["", "no", 696], [116, "no", 196], [79, "yes", 49], [24, "no", 7], ["", "no", 15]],
+    ],
+)
+def test_a_missing_first_value_does_not_make_a_heading(read, rows):
+    assert read(rows).iloc[0].isna().sum() == 1
+
+
 @st.composite
 def small_tables(draw):
     width = draw(st.integers(1, 8))

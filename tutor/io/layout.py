@@ -133,7 +133,8 @@ class Layout:
 
     def _holds_years(self, row: int) -> bool:
         """Years, above rows that are not."""
-        years = [are_years(self._values(each)) for each in self.valued[self.valued >= row][:6]]
+        own, below = self.numeric & self.filled[row], self.valued[self.valued > row][:5]
+        years = [are_years(self.cells[each, own & self.filled[each]]) for each in (row, *below)]
         return bool(self.numbers[row] and years[0] and not any(years[1:]))
 
     def _names_columns(self, row: int) -> bool:
@@ -144,7 +145,7 @@ class Layout:
             return bool(not texts[self.left] or 2 * recur.sum() < self.counts[row])
         names = [text_in(cell) for cell in self.cells[below[: len(texts)], self.left]]
         is_matrix = len(names) > 1 and names == texts[self.left + 1 :]
-        empty_corner = not texts[self.left] and all(names)
+        empty_corner = not texts[self.left] and self.filled[below, self.left].all()
         if not len(below) or self.words[row] or empty_corner or is_matrix:
             return len(below) > 0
         if _are_counting([texts[j] for j in np.flatnonzero(self.kinds[row] >= Kind.NUMBER)]):
@@ -198,9 +199,10 @@ class Layout:
     def _is_subheading(self, row: int) -> bool:
         """Units such as m and mm, years or column numbers. A named row of numbers is a unit."""
         named = self.filled[row, : self.left + 1].any()
-        if not named and (
-            self._holds_years(row) or not (self.numbers[row] or self.numeric[self.left])
-        ):
+        # Where the first column holds numbers, an empty cell in it is only a missing value.
+        nameless = not (named or self.numeric[self.left])
+        years = not named and (nameless or self.numbers[row] > 1) and self._holds_years(row)
+        if years or (nameless and not self.numbers[row]):
             return True
         if _are_counting(self._quote(row).split()):
             return bool(not named or self.filled[row, ~self.numeric].any())

@@ -53,7 +53,7 @@ def find_names(columns: list[Column], grouped: bool = False) -> list[Column]:
         return words
     if len(labels) < len(columns):
         for column in takewhile(_holds_labels, columns):
-            if column in words and _holds_names(column, share=0.8):
+            if column in words and len(column.cells) > 4 and _holds_names(column, share=0.8):
                 return [column]
         if keys := _crossed(labels, grouped):
             return keys
