@@ -2,7 +2,6 @@
 
 import csv
 import shutil
-import time
 
 import nbformat
 import pytest
@@ -53,12 +52,12 @@ def restart(page):
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
 
 
-def holds(path, number, part, text):
+def holds(page, path, number, part, text):
     """Wait until a notebook or an answer file holds this entry."""
     for _ in range(300):
         if answers_of(records_in(path)).get(number, (0, {}))[1].get(part) == text:
             return True
-        time.sleep(0.1)
+        page.wait_for_timeout(100)
     return False
 
 
@@ -88,8 +87,8 @@ def test_fill_in_make_a_typo_hand_in_and_grade(lab, page, folder, tmp_path):
     (handed := tmp_path / "in").mkdir()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download my answers").click()
-    download.value.save_as(handed / download.value.suggested_filename)
-    expect(hand_in).to_contain_text(f"Now upload {FILE}")
+    download.value.save_as(downloaded := handed / download.value.suggested_filename)
+    expect(hand_in).to_contain_text(f"Now upload {downloaded.name}")
     assert "Likely mistake" not in page.content()
 
     retype(page, "working = 1", "wroking")
@@ -98,7 +97,7 @@ def test_fill_in_make_a_typo_hand_in_and_grade(lab, page, folder, tmp_path):
     expect(page.locator(".tutor-form")).to_have_count(0)
     lab.command(page, "docmanager:save")
     shutil.copy(folder / "week1.ipynb", handed)
-    for number, source in enumerate([handed / FILE, handed / "week1.ipynb", handed]):
+    for number, source in enumerate([downloaded, handed / "week1.ipynb", handed]):
         row = graded(source, tmp_path / str(number))
         assert [row[f"Q{n}"] for n in range(1, 7)] == ["3", "3", "2", "1", "0", ""]
         assert (row["student"], row["total"], row["flags"]) == ("71230045", "9", "")
@@ -119,16 +118,16 @@ def test_fill_in_make_a_typo_hand_in_and_grade(lab, page, folder, tmp_path):
 def test_the_saved_notebook_follows_the_form_even_after_a_reload(lab, page, folder):
     start(lab, page, folder, "hw.ask(1)", "hw.summary()")
     answer(page, "Manhattan", "12")
-    assert holds(folder / "week1.ipynb", 1, "Manhattan", "12")
+    assert holds(page, folder / "week1.ipynb", 1, "Manhattan", "12")
     expect(page.locator(".tutor-hand-in")).not_to_contain_text("not saved in")
     assert '"when"' not in (folder / "week1.ipynb").read_text("utf-8")
 
     lab.open(page, f"{folder.name}/week1.ipynb")
     expect(box(page, "Manhattan")).to_have_value("12")
     expect(box(page, "Manhattan")).to_be_disabled()
-    page.get_by_role("button", name="Run this cell").click()
+    page.get_by_role("button", name="Run this cell", exact=True).click()
     answer(page, "Manhattan", "13")
-    assert holds(folder / "week1.ipynb", 1, "Manhattan", "13")
+    assert holds(page, folder / "week1.ipynb", 1, "Manhattan", "13")
 
     lab.stop_kernels()
     lab.open(page, f"{folder.name}/week1.ipynb")
@@ -145,11 +144,11 @@ def test_what_is_typed_for_a_dead_kernel_is_not_called_kept_and_not_lost(lab, pa
     restart(page)
     box(page, "Manhattan").fill("13")
     expect(page.locator(".tutor-note")).to_contain_text("Not kept yet")
-    assert holds(folder / FILE, 1, "Manhattan", "12")
+    assert holds(page, folder / FILE, 1, "Manhattan", "12")
     lab.command(page, "notebook:run-all-cells")
     expect(page.locator(".tutor-note")).to_contain_text("Kept in")
     expect(box(page, "Manhattan")).to_have_value("13")
-    assert holds(folder / FILE, 1, "Manhattan", "13")
+    assert holds(page, folder / FILE, 1, "Manhattan", "13")
 
 
 def test_an_answer_given_while_python_is_busy_arrives(lab, page, folder):
@@ -187,16 +186,14 @@ def test_a_folder_that_cannot_be_written_is_named_and_its_cure_works(lab, page, 
     expect(page.locator(".tutor-note")).to_contain_text("Not kept on disk")
     (folder / "mine").mkdir()
     page.evaluate("void jupyterapp.commands.execute('docmanager:save-as')")
-    page.locator(".jp-Dialog input[type=text], .jp-Dialog input:not([type])").fill(
-        f"{folder.name}/mine/week1.ipynb"
-    )
+    page.locator(".jp-Dialog input").fill(f"{folder.name}/mine/week1.ipynb")
     page.keyboard.press("Enter")
-    assert holds(folder / "mine" / "week1.ipynb", 1, "Manhattan", "13")
+    assert holds(page, folder / "mine" / "week1.ipynb", 1, "Manhattan", "13")
     lab.stop_kernels()
     lab.open(page, f"{folder.name}/mine/week1.ipynb")
     lab.command(page, "notebook:run-all-cells")
     expect(page.locator(".tutor-note")).to_contain_text("Kept in")
-    assert holds(folder / "mine" / FILE, 1, "Manhattan", "13")
+    assert holds(page, folder / "mine" / FILE, 1, "Manhattan", "13")
 
 
 def test_two_tabs_fill_in_different_parts(lab, page, folder):
@@ -209,5 +206,5 @@ def test_two_tabs_fill_in_different_parts(lab, page, folder):
     answer(other, "Euclidean", "8.77")
     answer(page, "Manhattan", "13")
     expect(box(page, "Euclidean")).to_have_value("8.77")
-    assert holds(folder / FILE, 1, "Manhattan", "13")
-    assert holds(folder / FILE, 1, "Euclidean", "8.77")
+    assert holds(page, folder / FILE, 1, "Manhattan", "13")
+    assert holds(page, folder / FILE, 1, "Euclidean", "8.77")

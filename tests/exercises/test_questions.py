@@ -59,12 +59,15 @@ def test_each_usual_mistake_gets_its_own_message(name):
 
 
 @every_question
-def test_the_starter_suits_every_draw_and_is_unanswered(name):
+def test_every_draw_has_the_same_fields_and_starts_unanswered(name):
+    def shape(question):
+        kinds = (part.blank_field().kind for part in question.parts.values())
+        asked = [question.function.source] if question.function else question.parts
+        return (*asked, *kinds, question.points, *question.rubric)
+
     first, *others = variants(name)
-    assert {(q.starter("{}"), q.points, *q.rubric) for q in others} == {
-        (first.starter("{}"), first.points, *first.rubric)
-    }
-    given = run(first.starter("given = {}"))["given"]
+    assert set(map(shape, others)) == {shape(first)}
+    given = run(first.function.starter("given = {}"))["given"] if first.function else ...
     assert first.judge(first.capture(given)).is_blank
 
 

@@ -49,7 +49,6 @@ class Answer(ABC):
     key: Any
     mistakes: Mapping[Mistake, Any] = dataclasses.field(default_factory=dict)
     also: Sequence[Any] = dataclasses.field(default=(), kw_only=True)
-    example: ClassVar[str] = ""
     fallback: ClassVar[str] = ""
 
     @abstractmethod
@@ -186,8 +185,6 @@ class Numbers(_Numeric):
     'right'
     """
 
-    example = "a list of numbers"
-
     def read(self, value: Plain) -> list[float]:
         if isinstance(value, dict):  # Saving a notebook sorts the keys, so their order is no guide.
             value = [value[name] for name in sorted(value, key=lambda name: (len(name), name))]
@@ -231,7 +228,6 @@ class Names(Answer):
     """
 
     among: Iterable[object] = dataclasses.field(kw_only=True)
-    example = "one or more names, in quotes"
     fallback = "Check how many belong."
 
     def read(self, value: Plain) -> frozenset[str]:
@@ -265,7 +261,6 @@ class Clusters(Answer):
     ['right', 'right']
     """
 
-    example = 'groups such as ["AB", "CDE"], or a label for each unit'
     fallback = "Check the number of clusters."
 
     def read(self, value: Plain) -> frozenset[frozenset[str]]:
@@ -323,7 +318,6 @@ class Choice(Answer):
     """
 
     options: Sequence[str] = dataclasses.field(kw_only=True)
-    example = "in quotes"
 
     def lettered(self) -> dict[str, str]:
         return {chr(ord("a") + place): option for place, option in enumerate(self.options)}

@@ -66,7 +66,8 @@ class Fold(Sentence):
         return ""
 
     def html(self) -> str:
-        style = f"cursor:pointer;display:list-item;font-weight:600;color:rgb({BLUE})"
+        colour = f"color-mix(in srgb,rgb({BLUE}) 70%,currentColor)"
+        style = f"cursor:pointer;display:list-item;font-weight:600;color:{colour}"
         return (
             f'<details style="margin:.45em 0"><summary style="{style}">{as_html(self.words)}'
             f"</summary>{html_of(self.inside)}</details>"

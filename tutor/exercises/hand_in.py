@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from tutor._common.errors import listing
@@ -31,13 +32,18 @@ class HandIn:
                 stale.append(path.name)
         return stale
 
+    def _download_name(self) -> str:
+        """It has the time of the last answer, since the browser keeps earlier downloads too."""
+        time = datetime.fromisoformat(self.store.newest).astimezone()
+        return f"{self.store.path.stem}-{time:%b%d-%H.%M.%S}.json"
+
     def _note(self) -> str:
         if not self.store.records:
             return "There is nothing to hand in yet."
         if self.store.is_download_stale:
             return CHANGED
         if self.store.downloaded:
-            return f"Downloaded. Now upload {self.store.path.name} where your lecturer asked."
+            return f"Downloaded. Now upload {self._download_name()} where your lecturer asked."
         return "Then upload that file where your lecturer asked."
 
     def describe(self) -> tuple[dict[str, Any], Panel]:
@@ -63,9 +69,9 @@ class HandIn:
     def act(self, message: dict[str, Any]) -> dict[str, Any]:
         store = self.store
         store.sync()
-        if not message.get("download"):
+        if not (message.get("download") and store.records):
             return {}
         store.downloaded = store.newest
         store.sync()
         store.notify()
-        return {"name": store.path.name, "text": store.text()}
+        return {"name": self._download_name(), "text": store.text()}

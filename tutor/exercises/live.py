@@ -19,7 +19,7 @@ Message = dict[str, Any]
 
 def _page_connection() -> str:
     """Which connection sent the message that is being handled. A reloaded page has a new one."""
-    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+    shell: Any = get_ipython()
     return str(shell.kernel.get_parent()["header"]["session"])
 
 
@@ -43,8 +43,11 @@ class LiveForm(AnyWidget):
     ) -> None:
         self._store, self._describe, self._act = store, describe, act
         self._connection, self._sitting = _page_connection(), store.sitting
+        self._shown: dict[str, object] = {}
         super().__init__(spec=spec, layout={"width": "100%"})
         self.on_msg(self._reply)
+        with store.lock:
+            self._spare = DisplayHandle(store.watch(spec["key"], self.refresh))
 
     @property
     def _is_closed(self) -> bool:
@@ -76,5 +79,4 @@ class LiveForm(AnyWidget):
             self._shown = self._current()
             view = DOMWidget._repr_mimebundle_(self) | {"text/html": html, "text/plain": ""}
             DisplayHandle().display(view, raw=True)
-            self._spare = DisplayHandle(self._store.watch(self.spec["key"], self.refresh))
             self._spare.display(self._shown, raw=True)

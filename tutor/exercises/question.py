@@ -34,6 +34,10 @@ class Function(NamedTuple):
     def name(self) -> str:
         return self.source.removeprefix("def ").partition("(")[0]
 
+    def starter(self, check: str) -> str:
+        """The source of its answer cell. It ends with `check`, in which {} is the function."""
+        return f"{self.source}\n\n\n{check.format(self.name)}"
+
     def named_calls(self) -> dict[str, Sequence[object]]:
         return {f"{self.name}({', '.join(map(repr, call))})": call for call in self.calls}
 
@@ -123,19 +127,6 @@ class Question:
             fold = Fold(f"Hint {stage}", inside=blocks_of([hint, fold]))
         return fold
 
-    def starter(self, check: str) -> str:
-        """The source of an answer cell. It ends with `check`, in which {} is the answer."""
-        if self.function:
-            return f"{self.function.source}\n\n\n{check.format(self.function.name)}"
-        if self.rubric:
-            blank = '"""\n...\n"""'
-        elif isinstance(self.answer, Answer):
-            blank = f"...{_remark(self.answer)}"
-        else:
-            rows = (f'    "{name}": ...,{_remark(part)}\n' for name, part in self.parts.items())
-            blank = f"{{\n{''.join(rows)}}}"
-        return f"answer = {blank}\n{check.format('answer')}"
-
     def capture(self, answer: object) -> Plain:
         """An answer as plain data. A function is replaced by its outputs."""
         if self.function is None or answer is Ellipsis:
@@ -181,10 +172,6 @@ Builder = Callable[[Draw], Question]
 def build(builder: Builder, draw: Draw) -> Question:
     """A question. From edition 2 on, numbers on which a usual mistake passes are drawn again."""
     return draw.until(lambda: builder(draw), lambda made: draw.edition == 1 or made.is_fair())
-
-
-def _remark(answer: Answer) -> str:
-    return f"  # {answer.example}" if answer.example else ""
 
 
 def code(source: str) -> Code:

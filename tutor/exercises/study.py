@@ -7,6 +7,7 @@ from typing import Any
 from zlib import crc32
 
 from tutor._common import checks
+from tutor._common.errors import InputError
 from tutor.exercises.blocks import GREY, Panel
 from tutor.exercises.course import LESSONS, PRACTICE
 from tutor.exercises.draw import EDITION, Draw
@@ -170,7 +171,9 @@ class Lesson:
 
     def starter(self, number: int) -> str:
         """The source of an answer cell, which only a question that asks for a function needs."""
-        return self[number].question.starter(f"ex.check({number}, {{}})")
+        if not (function := self[number].question.function):
+            raise InputError(f"Exercise {number} needs no cell; answer it in ex.ask({number}).")
+        return function.starter(f"ex.check({number}, {{}})")
 
 
 def lesson(number: int) -> Lesson:

@@ -61,7 +61,7 @@ def blank_notebook(assignment: Assignment, reference: str) -> Any:
             new_code_cell(f"hw.ask({number})", id=f"question-{number}"),
         ]
         if question.function:
-            starter = question.starter(f"hw.check({number}, {{}})")
+            starter = question.function.starter(f"hw.check({number}, {{}})")
             cells.append(new_code_cell(starter, id=f"answer-{number}"))
     cells += [
         new_markdown_cell(_HAND_IN, id="hand-in"),

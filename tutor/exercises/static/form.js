@@ -175,7 +175,7 @@ function headline(statuses) {
   if (statuses.every((status) => status === "right")) return "✓ Solved";
   if (statuses.includes("right")) return "Partly right";
   if (statuses.includes("wrong")) return "Not right yet";
-  return statuses.includes("unreadable") ? "This answer cannot be read" : "Not answered yet";
+  return statuses.includes("unreadable") ? "Not complete yet" : "Not answered yet";
 }
 
 export class Form {
