@@ -4,7 +4,6 @@ import csv
 import hashlib
 import io
 import math
-from dataclasses import replace
 from datetime import datetime
 from numbers import Integral, Real
 from os import PathLike
@@ -19,7 +18,8 @@ from tutor._common.errors import InputError
 from tutor._common.files import write_whole
 from tutor._common.spelling import Kind, kind_of
 from tutor.io.cells import kinds_of, with_apostrophe
-from tutor.io.columns import Column, position_of_names
+from tutor.io.columns import Column
+from tutor.io.names import find_names
 from tutor.io.reading import check_decimal
 from tutor.io.sheets import Sheet
 
@@ -98,10 +98,10 @@ def write_table(
             write_whole(target, content)
         _saved[target] = digest
     except OSError as error:
-        cure = "If it is open in Excel, close it there"
+        cure = "If it is open in Excel, close it there."
         if not target.parent.is_dir():
-            cure = f"Make the folder {target.parent} first"
-        raise InputError(f"Cannot write '{path}': {error.strerror}. {cure}.") from error
+            cure = f"Make the folder {target.parent} first."
+        raise InputError(f"Cannot write '{path}': {error.strerror}. {cure}") from error
 
 
 def csv_bytes(frame: pd.DataFrame, decimal: str) -> bytes:
@@ -131,6 +131,10 @@ def _rows(frame: pd.DataFrame, index: bool) -> list[list[Value]]:
     headings = [_name(name) for name in frame.columns]
     columns = [list(map(_value, column.tolist())) for _, column in frame.items()]
     if index:
+        # A name with nothing beside it would be read as the heading of a section.
+        for j in np.flatnonzero(frame.dtypes == "float64")[1:2]:
+            for i in np.flatnonzero(frame.isna().all(axis=1)):
+                columns[j][i] = "NaN"
         names = [_value(_name(n) if isinstance(n, tuple) else n) for n in frame.index.tolist()]
         columns.insert(0, names)
         headings.insert(0, _corner(_name(tuple(frame.index.names)), headings, columns))
@@ -145,16 +149,12 @@ def _name(label: object) -> str:
 
 def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> str:
     """The heading above the names: the table's own, unless `read_table` would miss them by it."""
-    if not columns[0]:
-        return heading
-    names, *rest = map(_as_read, [heading, *headings[:2]], columns[:3])
     # Only an empty corner marks a header that looks like a row of values.
-    like_values = any(
-        each.isdecimal() or each in values
-        for each, values in zip(headings, columns[1:], strict=True)
-    )
-    for corner in ("" if like_values else heading, ""):
-        if position_of_names([replace(names, heading=corner), *rest]) == 0:
+    if any(h.isdecimal() or h in values for h, values in zip(headings, columns[1:], strict=True)):
+        heading = ""
+    for corner in heading, "":
+        read = list(map(_as_read, [corner, *headings[:2]], columns[:3]))
+        if not columns[0] or find_names(read) == read[:1]:
             return corner
     return "unit"
 
