@@ -15,7 +15,7 @@ from tutor._common.paths import NOTEBOOKS
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 Out = Annotated[Path, typer.Option(help="The folder to write to.")]
-_ASSIGNMENT = "week1 to week6, or the .py file of your own."
+_ASSIGNMENT = "week1 to week6, short, or a file of your own: a spreadsheet, .toml or .py."
 
 
 @app.callback()
@@ -107,10 +107,24 @@ def key(
 
 @app.command()
 def handout(assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)], out: Out) -> None:
-    """Write the blank notebook of an assignment, to give to students."""
+    """Write an assignment's blank notebook and every file that it needs, to give to students."""
     from tutor.teaching.handout import write_handout
 
-    _list_written(write_handout(assignment, out))
+    paths, notes = write_handout(assignment, out)
+    typer.echo("\n".join(notes))
+    _list_written(paths)
+    if paths[1:]:
+        typer.echo("Give students all of these, to keep in one folder.")
+
+
+@app.command()
+def questions(
+    name: Annotated[str | None, typer.Argument(help="Show an example of this one.")] = None,
+) -> None:
+    """List the questions by name, for a .toml assignment or for an exam."""
+    from tutor.teaching.listing import example_of, list_of_questions
+
+    typer.echo(example_of(name) if name else list_of_questions())
 
 
 @app.command()
@@ -120,7 +134,8 @@ def exam(
     kind: Annotated[
         list[str] | None,
         typer.Option(
-            help="distance, linkage (the default), ward, kmeans, pam or silhouette. "
+            help="distance, linkage (the default), ward, kmeans, pam or silhouette; a name from "
+            "`tutor questions`; or an assignment, such as week3, a spreadsheet or a .toml file. "
             "Repeat it for several problems on each sheet."
         ),
     ] = None,
@@ -129,7 +144,9 @@ def exam(
     """Write pencil-and-paper problems and their worked solutions, to print from a browser."""
     from tutor.teaching.exam import write_exam
 
-    _list_written(write_exam(out, sheets, kind or ["linkage"], seed))
+    paths, notes = write_exam(out, sheets, kind or ["linkage"], seed)
+    typer.echo("\n".join(notes))
+    _list_written(paths)
 
 
 @app.command()
@@ -141,8 +158,8 @@ def quiz(
     """Write a question bank for a Moodle quiz, with fresh numbers and secret keys."""
     from tutor.teaching.quiz import write_quiz
 
-    for title in write_quiz(assignment, out, variants):
-        typer.echo(f"Left out, since it asks for a function: {title}")
+    for note in write_quiz(assignment, out, variants):
+        typer.echo(note)
     typer.echo(
         f"Wrote {out}. Import it as Moodle XML, and add one random question from each category."
     )
@@ -156,10 +173,10 @@ def nbgrader(
     ] = None,
 ) -> None:
     """Export the homework as nbgrader source notebooks."""
-    from tutor.exercises.course import HOMEWORK
+    from tutor.exercises.course import WEEKS
     from tutor.teaching.nbgrader_source import CONFIG, write_sources
 
-    written = write_sources(assignments or list(HOMEWORK), out)
+    written = write_sources(assignments or [week.name for week in WEEKS], out)
     _list_written(written)
     if out / "nbgrader_config.py" not in written:
         typer.echo(f"Your nbgrader_config.py stays as it is. It should say:\n\n{CONFIG}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from html import escape
 from math import lcm
 from pathlib import Path
 from secrets import token_hex
@@ -15,7 +16,7 @@ from tutor._common.pages import render
 from tutor._common.progress import progress
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.blocks import blocks_of, html_of
-from tutor.exercises.lookup import find_assignment
+from tutor.exercises.lookup import files_for_students, find_assignment, notes_on_table
 from tutor.exercises.question import Question
 from tutor.teaching.cloze import boxes
 
@@ -76,7 +77,7 @@ def _variants(assignment: Assignment, number: int, count: int) -> list[Variant]:
 
 
 def write_quiz(source: object, path: Path, count: int) -> list[str]:
-    """Write Moodle XML, and name the programming questions, which Moodle cannot run."""
+    """Write Moodle XML and the data that its questions read. Returns notes for the lecturer."""
     assignment = find_assignment(source)
     count = checks.as_count(count, "--variants", most=MOST_VARIANTS)
     if path.suffix.lower() != ".xml":
@@ -91,5 +92,22 @@ def write_quiz(source: object, path: Path, count: int) -> list[str]:
         number: _variants(assignment, number, count)
         for number in progress(kept, "Drawing variants")
     }
-    write_new({path: render("quiz.xml.j2", name=assignment.name, categories=categories)})
-    return [f"Q{number}. {each.title}" for number, each in questions.items() if each.function]
+    xml = render("quiz.xml.j2", name=assignment.name, categories=categories)
+    asked = "".join(variant.statement.text for each in categories.values() for variant in each)
+    data = {
+        path.parent / name: content
+        for name, content in files_for_students(assignment, source).items()
+        if escape(name) in asked
+    }
+    if any(file.exists() and file.read_bytes() != content for file, content in data.items()):
+        raise InputError(
+            f"The students' copy of the data would replace a file in '{path.parent}'. "
+            f"Write to a new folder, as in --out quiz/{path.name}."
+        )
+    write_new({path: xml, **data})
+    functions = {number: each for number, each in questions.items() if each.function}
+    return [
+        *notes_on_table(assignment),
+        *(f"Left out, since it asks for a function: Q{n}. {q.title}" for n, q in functions.items()),
+        *(f"Wrote {file}. Students need it beside their notebook." for file in data),
+    ]
