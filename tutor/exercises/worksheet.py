@@ -100,7 +100,7 @@ class Worksheet:
         advice = "Check the ID now. Another ID has other numbers, and answers of its own."
         contents = [advice, *self._problems()]
         if answered := answers_of(self._store.records):
-            contents.append(f"Questions with an answer: {', '.join(map(str, answered))}.")
+            contents.append(f"Answered so far: {', '.join(f'Q{n}' for n in answered)}.")
         colour = ORANGE if self._problems() else BLUE
         return Panel(f"Homework for student {self._student}", contents, colour, self._attached())
 

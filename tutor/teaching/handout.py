@@ -38,7 +38,7 @@ _HAND_IN = """\
 ## Hand in
 
 The list below is exactly what your lecturer will get. Read it, press **Download my answers**, and \
-upload that file. If there is no list, click the cell below and press **Shift+Enter**."""
+upload that file. If there is no list, run the first code cell and then the cell below."""
 
 
 def reference_to(assignment: Assignment, source: object) -> str:
