@@ -14,6 +14,7 @@ __all__ = [
     "abcd",
     "biopsies",
     "classes",
+    "farms",
     "landsat",
     "path",
     "penguin_intervals",
@@ -34,6 +35,7 @@ _CLASS_COLUMNS = {
     "soybeans": ["disease"],
     "zoo": ["type"],
     "landsat": ["cover"],
+    "farms": ["type"],
 }
 
 
@@ -173,6 +175,15 @@ def landsat() -> pd.DataFrame:
     return _measurements("landsat")
 
 
+def farms() -> pd.DataFrame:
+    """Made-up farms, for practice with skewed numbers, categories and gaps.
+
+    >>> list(farms())
+    ['hectares', 'cattle', 'income', 'grassland', 'region', 'organic']
+    """
+    return _measurements("farms")
+
+
 def classes(name: str, column: str | None = None) -> pd.Series:
     """The known classes of a data set's units: for checking a clustering, not for making it.
 
@@ -183,5 +194,5 @@ def classes(name: str, column: str | None = None) -> pd.Series:
     """
     name = as_choice(name, _CLASS_COLUMNS, "data set with classes")
     columns = _CLASS_COLUMNS[name]
-    complete = _measurements(name).dropna().index
-    return _file(name).loc[complete][as_choice(column or columns[0], columns, "class column")]
+    measured = _measurements(name).dropna(how="all").index
+    return _file(name).loc[measured][as_choice(column or columns[0], columns, "class column")]

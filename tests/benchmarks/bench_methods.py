@@ -6,6 +6,7 @@ import time
 from itertools import product
 
 import fastcluster
+import gower
 import kmedoids
 import numpy as np
 import psutil
@@ -102,6 +103,21 @@ def test_gdm(stopwatch, metric, signs):
     a, b = (np.sign(x[i] - x) if signs else x[i] - x for i in (0, 1))
     agreement = (a[1] * b[0]).sum() + (a * b)[2:].sum()
     assert ours[0, 1] == pytest.approx(0.5 - agreement / 2 / np.sqrt((a**2).sum() * (b**2).sum()))
+
+
+def test_gower(stopwatch):
+    table = heaps(2000).rename(columns=str)
+    for name in "abcde":
+        table[name] = np.random.default_rng(ord(name)).choice(list("wxyz"), len(table))
+    cells, categories = table.to_numpy(), np.arange(10) >= 5
+    ours, theirs = stopwatch.race(
+        "Gower, 2,000 × 10",
+        lambda: tutor.distances(table, "gower").matrix,
+        "gower",
+        lambda: gower.gower_matrix(cells, cat_features=categories),
+        2,
+    )
+    np.testing.assert_allclose(ours, theirs, atol=1e-5)
 
 
 def test_baker_hubert(stopwatch):

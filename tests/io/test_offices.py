@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutor import read_table, write_table
+from tutor import datasets, read_table, write_table
 
 OFFICE = Path(__file__).parent / "files" / "office"
 EXPECTED = json.loads((OFFICE / "expected.json").read_text("utf-8"))
@@ -72,7 +72,7 @@ def test_the_other_sample_files():
     assert (wide.shape, wide.at["Češnjica", "2018"]) == ((7, 4), 6400.2)
     assert read_table(OFFICE / "long_table.csv", names=False).shape == (28, 6)
     assert "no values in '2020'" in read_table(OFFICE / "empty_year.csv").attrs["reading"]
-    assert read_table(OFFICE / "farms.csv").shape == (150, 7)
+    assert read_table(datasets.path("farms")).shape == (150, 7)
 
 
 SOUTH_BELOW, FRANCE = [total("Jug", SOUTH, 1), *SOUTH], total("France", BODY)

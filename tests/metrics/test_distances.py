@@ -60,17 +60,19 @@ def test_fast_gdm_equals_its_definition(metric, x):
     np.testing.assert_allclose(found, literal_gdm(x, w, metric == "gdm2"), atol=1e-12)
 
 
-@pytest.mark.parametrize("metric", [name for name in METRICS if name != "hausdorff"])
+@pytest.mark.parametrize(
+    "metric", [name for name in METRICS if name not in ("hausdorff", "correlation")]
+)
 @given(tied_tables())
 def test_symmetric_with_a_zero_diagonal_and_explained(metric, x):
-    d = distances(x % 2 if METRICS[metric].scale == "binary" else x, metric)
+    d = distances(x % 2 if METRICS[metric].scale in ("binary", "nominal") else x, metric)
     assert (d.matrix == d.matrix.T).all()
     assert (d.matrix >= 0).all()
     assert not d.matrix.diagonal().any()
     assert d.explain(0, 2).value == d.matrix[0, 2]
 
 
-@pytest.mark.parametrize("metric", [*metrics_for("ratio"), "gdm2", "matching"])
+@pytest.mark.parametrize("metric", [*metrics_for("ratio"), "gdm2", "matching", "gower"])
 def test_a_matrix_built_in_blocks_agrees_with_single_rows(metric):
     d = distances(np.random.default_rng(0).integers(0, 9, (700, 3)), metric)
     assert d.matrix[650, 3] == d.matrix[3, 650] == d.explain(650, 3).value
@@ -131,7 +133,7 @@ def test_ordinal_words_need_their_order():
         ({"sex": [1, 2, 2]}, {"metric": "jaccard"}, "'sex'.*0/1"),
         (datasets.abcd(), {"metric": "hausdorff"}, "does not hold intervals"),
         (datasets.penguin_intervals(), {}, "hausdorff"),
-        (datasets.abcd(), {"weights": [1, 2]}, "Only gdm1 and gdm2"),
+        (datasets.abcd(), {"weights": [1, 2]}, "Only gower, gdm1 and gdm2"),
         (datasets.abcd(), {"metric": "gdm1", "weights": [1, -2]}, "none negative"),
         (datasets.abcd(), {"metric": "gdm1", "weights": {"X": 1, "Z": 1}}, "'X', 'Y'"),
     ],

@@ -8,3 +8,4 @@ import pandas as pd
 FOLDER = Path(__file__).parent
 R = json.loads((FOLDER / "r_values.json").read_bytes())
 TABLES = {name: pd.DataFrame(rows) for name, rows in R["tables"].items()}
+GOWER = json.loads((FOLDER / "r_gower.json").read_bytes())

@@ -52,7 +52,7 @@ def test_the_nine_paths_and_narrowing(table, scale, options, count):
 @pytest.mark.parametrize("index", ["silhouette", "hubert_levine"])
 def test_shared_work_equals_running_each_procedure_alone(index):
     table = datasets.penguins().iloc[::9]
-    found = search(table, "ratio", [2, 5], index)
+    found = search(table, "ratio", [2, 5], index, min_size=1)
     assert (
         found.table["value"].round(9).sort_values(ascending=index != "silhouette").tolist()
         == found.table["value"].round(9).tolist()

@@ -24,7 +24,7 @@ from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.pam import build, swaps
 from tutor.cluster.starts import affordable_starts, drawn_starts
 from tutor.metrics.catalogue import METRICS
-from tutor.metrics.distances import square_matrix
+from tutor.metrics.distances import Distances, square_matrix
 
 _ENTRIES_AT_ONCE = 2**22
 # Up to this many units, a stack of matrices is faster than one table after another.
@@ -37,7 +37,7 @@ class Method(NamedTuple):
     title: str
     # The Python that gives its labels, from the table z or the distances d.
     script: str
-    on_matrices: Callable[[Floats, str, Sequence[int]], Ints] | None = None
+    on_matrices: Callable[[Floats, str | None, Sequence[int]], Ints] | None = None
     on_tables: Callable[[Floats, Sequence[int], np.random.Generator, int | None], Ints] | None = (
         None
     )
@@ -47,7 +47,7 @@ class Method(NamedTuple):
     has_medoids: bool = False
 
 
-def _linkage(name: str, stack: Floats, metric: str, ks: Sequence[int]) -> Ints:
+def _linkage(name: str, stack: Floats, metric: str | None, ks: Sequence[int]) -> Ints:
     return cut_all(merges_of(stack, name, metric), ks)
 
 
@@ -55,7 +55,7 @@ def _ward(tables: Floats, ks: Sequence[int], _rng: object, _starts: object) -> I
     return np.concatenate([cut_all(ward_merges(x), ks) for x in tables])
 
 
-def _pam(stack: Floats, _metric: str, ks: Sequence[int]) -> Ints:
+def _pam(stack: Floats, _metric: str | None, ks: Sequence[int]) -> Ints:
     codes = np.empty((len(stack), len(ks), stack.shape[1]), dtype=np.intp)
     for d, found in zip(stack, codes, strict=True):
         built = build(d, max(ks))  # BUILD for a smaller k is the start of this one.
@@ -114,6 +114,24 @@ def as_procedure(method: object, metric: object) -> tuple[str, str]:
     return name, distance
 
 
+def method_for(d: Distances, method: object, usual: str) -> str:
+    """A method that suits the distances; by default `usual`, or PAM where that does not."""
+    fitting = [name for name, each in METHODS.items() if not each.geometric]
+    if d.metric is not None:
+        fitting = [
+            name for name in methods_for(d.metric) if d.has_centres or METHODS[name].on_matrices
+        ]
+    if method is None:
+        return usual if usual in fitting else "pam"
+    name = as_procedure(method, d.metric or "euclidean")[0]
+    if name not in fitting:
+        raise InputError(
+            f"{METHODS[name].title} reasons about cluster centres, which this matrix does not "
+            f"give. Pass the table, or use one of {listing(fitting)}."
+        )
+    return name
+
+
 def stacks(count: int, n: int) -> list[slice]:
     """Split the work so that each part's n × n matrices fit in memory together."""
     return slices(count, _ENTRIES_AT_ONCE // (n * n))
@@ -147,3 +165,20 @@ def cluster_tables(
             for part in stacks(count, n)
         ]
     )
+
+
+def cluster_units(
+    d: Distances,
+    method: str,
+    ks: Sequence[int],
+    rng: np.random.Generator,
+    rows: Ints | None = None,
+    starts: int | None = None,
+) -> Ints:
+    """Codes, ks × units, for all the units of `d` or for those in `rows`."""
+    on_matrices = METHODS[method].on_matrices
+    if d.has_centres or on_matrices is None:
+        x = d.values if rows is None else d.values[rows]
+        return np.asarray(cluster_tables(x[None], method, str(d.metric), ks, rng, starts)[0])
+    matrix = d.fresh_matrix() if rows is None else d.matrix[np.ix_(rows, rows)]
+    return np.asarray(on_matrices(matrix[None], d.metric, ks)[0])

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from tutor._common.notation import joined, number, operand, square_of_difference
 from tutor._common.types import Floats
-from tutor.metrics import binary, gdm
+from tutor.metrics import binary, gdm, gower
 from tutor.metrics.gdm import Rows
 
 Explainer = Callable[[Floats, Floats, int, int], list[str]]
@@ -46,6 +46,24 @@ def _bray_curtis(x: Floats, _weights: Floats) -> Rows:
 def _hausdorff(ends: Floats, _weights: Floats) -> Rows:
     variables = ends.transpose(1, 0, 2)
     return lambda rows: np.sqrt(sum(cdist(v[rows], v, "chebyshev") ** 2 for v in variables))
+
+
+def _correlation(x: Floats, _weights: Floats) -> Rows:
+    """1 − r is half the squared distance between centred rows of length 1, so never below 0."""
+    centred = x - x.mean(axis=1, keepdims=True)
+    shapes = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+    return lambda rows: cdist(shapes[rows], shapes, "sqeuclidean") / 2
+
+
+def _explain_correlation(x: Floats, _weights: Floats, i: int, k: int) -> list[str]:
+    a, b = x[i] - x[i].mean(), x[k] - x[k].mean()
+    products = joined(f"{operand(p)}·{operand(q)}" for p, q in zip(a, b, strict=True))
+    return [
+        f"the two units' means are {number(x[i].mean())} and {number(x[k].mean())}",
+        f"products of their deviations: {products} = {number(a @ b)}",
+        f"sums of their squared deviations: {number(a @ a)} and {number(b @ b)}",
+        f"1 − {operand(a @ b)}/√({number(a @ a)}·{number(b @ b)})",
+    ]
 
 
 def _termwise(term: Callable[[Any, Any], str], frame: str = "{}", glue: str = " + ") -> Explainer:
@@ -93,6 +111,8 @@ METRICS = {
     "gdm2": Metric("ordinal", gdm.gdm2, partial(gdm.explain, signs=True), takes_weights=True),
     "matching": Metric("nominal", _scipy("hamming"), _explain_matching),
     "hausdorff": Metric("interval-valued", _hausdorff, _termwise(_hausdorff_term, "√({})")),
+    "correlation": Metric("profile", _correlation, _explain_correlation),
+    "gower": Metric("any", gower.rows, gower.explain, takes_weights=True),
     # R's codes give √(1 − s); the textbook names give 1 − s.
     **{
         code if root else rule.name: Metric(

@@ -14,6 +14,7 @@ from tutor._common.notation import counted, number
 from tutor._common.printout import Arithmetic, Block, Grid, Printable, Sentence, Working
 from tutor._common.progress import in_threads, slices
 from tutor._common.types import Floats, TableLike
+from tutor.metrics import gower
 from tutor.metrics.catalogue import METRICS
 from tutor.metrics.scales import ENCODERS
 
@@ -112,6 +113,18 @@ class Distances(Printable):
 
     def __len__(self) -> int:
         return len(self.units)
+
+    @property
+    def has_centres(self) -> bool:
+        """Whether these are Euclidean distances, or their squares, of a table that is at hand."""
+        return self.has_means and METRICS[str(self.metric)].has_centres
+
+    @property
+    def has_means(self) -> bool:
+        """Whether `values` are metric variables that all count alike."""
+        if self.table is None or self.metric is None:
+            return False
+        return METRICS[self.metric].has_means and not np.ptp(self._weights)
 
     def fresh_matrix(self) -> Floats:
         """A square matrix that the caller may overwrite. Only one n × n array is ever held."""
@@ -219,9 +232,10 @@ def distances(table: TableLike, metric: str = "euclidean", weights: object = Non
         For metric variables "euclidean", "sqeuclidean", "manhattan", "chebyshev" or "gdm1"; for
         ratio ones also "canberra" and "braycurtis". For ordinal variables "gdm2", for nominal
         "matching", for intervals "hausdorff", and for binary ones "jaccard" and the like,
-        or "b1" to "b10".
+        or "b1" to "b10". "gower" takes any mix of numbers and categories, and gaps.
+        "correlation" is 1 − r between two rows: it compares their shapes and ignores their levels.
     weights
-        One weight for each variable, for "gdm1" and "gdm2".
+        One weight for each variable, for "gower", "gdm1" and "gdm2".
 
     Examples
     --------
@@ -232,16 +246,31 @@ def distances(table: TableLike, metric: str = "euclidean", weights: object = Non
     name = checks.as_choice(metric, METRICS, "distance")
     if not (METRICS[name].has_centres and len(frame) <= MAX_UNITS_FOR_WARD):
         check_matrix_fits(len(frame))
-    values = as_values(frame, name)
-    if weights is None:
-        return Distances(frame.index, name, frame.copy(), values, np.ones(frame.shape[1]))
-    if not METRICS[name].takes_weights:
-        raise InputError(
-            f"Only gdm1 and gdm2 take weights; for {name}, multiply the columns by their weights."
-        )
-    return Distances(
-        frame.index, name, frame.copy(), values, checks.as_weights(weights, frame.columns)
-    )
+    return _measured(frame, name, weights)
+
+
+def _measured(table: pd.DataFrame, metric: str, weights: object = None) -> Distances:
+    values, factors = as_values(table, metric), np.ones(table.shape[1])
+    if weights is not None:
+        if not METRICS[metric].takes_weights:
+            raise InputError(
+                f"Only gower, gdm1 and gdm2 take weights; for {metric}, "
+                "multiply the columns by their weights."
+            )
+        factors = checks.as_weights(weights, table.columns)
+    if metric == "gower":
+        gower.refuse_strangers(values, factors, table.index)
+    return Distances(table.index, metric, table.copy(), values, factors)
+
+
+def given_or_measured(data: TableLike | Distances, metric: str | None) -> Distances:
+    """Distances as given, or those of a table, whose matrix may never be needed."""
+    name = None if metric is None else checks.as_choice(metric, METRICS, "distance")
+    if not isinstance(data, Distances):
+        return _measured(checks.as_frame(data), name or "euclidean")
+    if name not in (None, data.metric):
+        raise InputError(f"These distances are already measured, and not as {name}; omit metric.")
+    return data
 
 
 def as_distances(d: object, call: str) -> Distances:

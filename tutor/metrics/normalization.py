@@ -1,17 +1,26 @@
 """Normalisation: z = (x − a) / b, column by column (Walesiak 2007, Table 1)."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from tutor._common.checks import as_choice, as_numbers, refuse_negatives
-from tutor._common.errors import InputError
+from tutor._common.checks import (
+    as_cells,
+    as_choice,
+    as_list,
+    as_new_units,
+    as_numbers,
+    refuse_cell,
+    refuse_negatives,
+)
+from tutor._common.errors import InputError, listing
 from tutor._common.types import Floats, TableLike
 
 # Makes the median absolute deviation of normal data equal their standard deviation.
 MAD_TO_SD = 1.4826
+_LOG, _SHIFTED_LOG = "log(x)", "log(1 + x)"
 
 
 def _spatial_median(x: Floats) -> Floats:
@@ -98,7 +107,32 @@ def normalization_code(method: object) -> str:
     return _CODES[as_choice(spelling, _CODES, "normalisation")]
 
 
-def normalize(table: TableLike, method: str = "n1") -> pd.DataFrame:
+def _logarithms(table: pd.DataFrame, log: bool | Hashable | Iterable[Hashable]) -> dict[Any, str]:
+    """The logarithm that each named variable gets: 0 has none, so there 1 is added first."""
+    names = list(table) if log is True else [] if log is False or log is None else as_list(log)
+    if unknown := [name for name in names if name not in table.columns]:
+        raise InputError(f"log= names {listing(unknown)}; the variables are {listing(table, 10)}.")
+    return {name: _SHIFTED_LOG if (table[name] == 0).any() else _LOG for name in names}
+
+
+def _logged(table: pd.DataFrame, logarithms: dict[Any, str]) -> Floats:
+    x = table.to_numpy(copy=True)
+    for name, kind in logarithms.items():
+        column = table[[name]].to_numpy()
+        if (undefined := column <= 0 if kind == _LOG else column < 0).any():
+            cure = "A logarithm needs larger values; leave this variable out of log=."
+            refuse_cell(table[[name]], undefined, "the value {:.4g}", cure)
+        x[:, table.columns == name] = np.log(column) if kind == _LOG else np.log1p(column)
+    return x
+
+
+def normalize(
+    table: TableLike,
+    method: str = "n1",
+    *,
+    log: bool | Hashable | Iterable[Hashable] = False,
+    like: TableLike | None = None,
+) -> pd.DataFrame:
     """Put the variables on a common scale: z = (x − a) / b for each column.
 
     Parameters
@@ -108,20 +142,27 @@ def normalize(table: TableLike, method: str = "n1") -> pd.DataFrame:
     method
         A clusterSim code, "n0" to "n13", or a plain name such as "standardize" (n1),
         "robust" (n2) or "min_max" (n4).
+    log
+        Skewed variables to take natural logarithms of first, or True for all. One with a zero gets
+        log(1 + x), which is printed. The result's `attrs["logarithms"]` records each choice.
+    like
+        For new units: the raw table from which a, b and the kind of logarithm are taken. Give the
+        same `method` and `log` as for that table.
 
     Examples
     --------
     >>> normalize([2, 4, 6], "standardize")[0].tolist()
     [-1.0, 0.0, 1.0]
     """
-    numbers = as_numbers(table)
-    code = normalization_code(method)
-    rule = NORMALIZATIONS[code]
+    numbers = as_numbers(table if like is None else like)
+    units = numbers if like is None else as_cells(as_new_units(table, numbers.columns))
+    code, logarithms = normalization_code(method), _logarithms(numbers, log)
+    rule, x = NORMALIZATIONS[code], _logged(numbers, logarithms)
     if rule.needs_ratio_scale:
-        refuse_negatives(numbers, f"Normalisation {code}", "Use one of n1 to n5.")
-    x = numbers.to_numpy()
-    centered = x - _STATISTICS[rule.center](x)
-    scale = _STATISTICS[rule.scale](centered)
+        logged = pd.DataFrame(x, numbers.index, numbers.columns)
+        refuse_negatives(logged, f"Normalisation {code}", "Use one of n1 to n5.")
+    center = _STATISTICS[rule.center](x)
+    scale = _STATISTICS[rule.scale](x - center)
     # A constant column's spread comes out as rounding noise rather than as zero.
     flat = scale <= 1e-14 * np.abs(x).max(axis=0)
     if code != "n0" and flat.any():
@@ -133,4 +174,9 @@ def normalize(table: TableLike, method: str = "n1") -> pd.DataFrame:
             f"Normalisation {code} divides by the {rule.scale}, which is 0 for the variable "
             f"'{name}'. {cure}"
         )
-    return pd.DataFrame(centered / scale, index=numbers.index, columns=numbers.columns)
+    z = pd.DataFrame((_logged(units, logarithms) - center) / scale, units.index, units.columns)
+    if logarithms:
+        z.attrs["logarithms"] = logarithms
+    if shifted := [name for name, kind in logarithms.items() if kind == _SHIFTED_LOG]:
+        print(f"0 has no logarithm, so {_SHIFTED_LOG} is taken of {listing(shifted)}.")
+    return z

@@ -9,6 +9,9 @@ from pandas.api.types import is_numeric_dtype
 from tutor._common.checks import as_frame, as_numbers, as_table, refuse_cell
 from tutor._common.errors import InputError
 from tutor._common.types import Floats, TableLike
+from tutor.metrics import gower
+
+_MOST_CODES = 12
 
 
 def _metric(table: pd.DataFrame) -> Floats:
@@ -31,8 +34,23 @@ def _ordinal(table: pd.DataFrame) -> Floats:
     return _metric(pd.DataFrame(columns))
 
 
+def _is_measurement(column: pd.Series) -> bool:
+    """Codes of categories are few, and they either repeat or are small whole numbers."""
+    if not is_numeric_dtype(column) or (kinds := column.nunique()) <= 2:
+        return False
+    like_codes = (column % 1 == 0).all() and column.max() - column.min() < _MOST_CODES
+    return bool(kinds > _MOST_CODES or (2 * kinds > len(column) and not like_codes))
+
+
 def _nominal(table: pd.DataFrame) -> Floats:
-    codes = [pd.factorize(column)[0] for _, column in as_table(table).items()]
+    for name, column in as_table(table).infer_objects().items():
+        if _is_measurement(column):
+            raise InputError(
+                f"The variable '{name}' looks like a measurement, and matching would call any two "
+                "of its values equally different. Use tutor.distances(table, 'gower'). If they are "
+                f"codes, say so with table[{name!r}] = table[{name!r}].astype('category')."
+            )
+    codes = [pd.factorize(column)[0] for _, column in table.items()]
     return np.column_stack(codes).astype(np.float64)
 
 
@@ -61,6 +79,17 @@ def _interval_valued(table: pd.DataFrame) -> Floats:
     return np.stack([_metric(lower), _metric(upper)], axis=-1)
 
 
+def _profiles(table: pd.DataFrame) -> Floats:
+    values = _metric(table)
+    if (flat := np.ptp(values, axis=1) <= 1e-14 * np.abs(values).max(axis=1)).any():
+        unit = table.index.tolist()[flat.argmax()]
+        raise InputError(
+            f"Unit '{unit}' has the same value in every variable, so it has no correlation with "
+            f"another. Leave it out with table.drop(index={unit!r}), or use another distance."
+        )
+    return values
+
+
 ENCODERS: dict[str, Callable[[pd.DataFrame], Floats]] = {
     "ratio": _metric,
     "interval": _metric,
@@ -68,6 +97,8 @@ ENCODERS: dict[str, Callable[[pd.DataFrame], Floats]] = {
     "nominal": _nominal,
     "binary": _binary,
     "interval-valued": _interval_valued,
+    "profile": _profiles,
+    "any": gower.encode,
 }
 
 

@@ -15,9 +15,8 @@ from tutor._common.ties import first_smallest
 from tutor._common.types import TableLike
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.labels import labelled
-from tutor.cluster.registry import as_procedure, cluster_tables
-from tutor.metrics.catalogue import METRICS
-from tutor.metrics.distances import as_values, square_matrix
+from tutor.cluster.registry import cluster_units, method_for
+from tutor.metrics.distances import Distances, given_or_measured
 from tutor.selection.gap_statistic import gap_of
 from tutor.selection.scoring import (
     HARTIGAN_LIMIT,
@@ -118,9 +117,9 @@ def _choice(name: str, values: pd.Series, ks: list[int], gap: pd.DataFrame | Non
 
 
 def choose_k(
-    table: TableLike,
-    method: str = "ward",
-    metric: str = "euclidean",
+    table: TableLike | Distances,
+    method: str | None = None,
+    metric: str | None = None,
     k: int | Iterable[int] | None = None,
     *,
     indices: str | Iterable[str] | None = None,
@@ -132,10 +131,12 @@ def choose_k(
 
     Parameters
     ----------
+    table
+        A table, or any `Distances`.
     method
-        A linkage, "pam" or "kmeans".
+        A linkage, "pam" or "kmeans". By default Ward, or PAM if the distance is not Euclidean.
     metric
-        The distance for the method, and for G2, G3 and the silhouette.
+        A table's distance, for the method and for G2, G3 and the silhouette; by default Euclidean.
     k
         The numbers of clusters to try; by default 1 to 8. Only Hartigan and gap can choose 1.
     indices
@@ -149,38 +150,38 @@ def choose_k(
     >>> choose_k(normalize(datasets.seven_points()), "pam", "gdm1").choices["calinski_harabasz"]
     3
     """
-    frame, rng = checks.as_frame(table), checks.as_generator(seed)
-    method, metric = as_procedure(method, metric)
-    x, n = as_values(frame, metric), len(frame)
+    d, rng = given_or_measured(table, metric), checks.as_generator(seed)
+    method, metric = method_for(d, method, "ward"), d.metric or "the given"
+    x, n = d.values, len(d)
     most = most_clusters(x)
     ks = checks.as_k_range(range(1, min(8, most, n - 1) + 1) if k is None else k, most)
     names, note = list(INDICES), ""
     if indices is not None:
         names = list(dict.fromkeys(map(as_index, checks.as_list(indices))))
-    elif not METRICS[metric].has_means:
+    elif not d.has_means:
         names = [name for name in names if not INDICES[name].needs_means]
         note = " G1, KL, H and Gap need metric variables, so they are left out."
     elif n > MAX_UNITS_FOR_DISTANCES:
         names = [name for name in names if INDICES[name].needs_means]
         note = " The table is too large for the distance matrix that G2, G3 and S need."
     for name in names:
-        check_index_fits(name, metric)
+        check_index_fits(name, d.has_means)
     by_distances = [name for name in names if not INDICES[name].needs_means]
     if by_distances:
         check_matrix_fits(n)
 
     tried = with_neighbours(ks, names, most)
-    codes = cluster_tables(x[None], method, metric, tried, rng)[0]
+    codes = cluster_units(d, method, tried, rng)
     values, gap = pd.DataFrame(np.nan, pd.Index(tried, name="k"), names), None
     # The gap statistic builds matrices of its own, so it goes before this table's is built.
     if "gap" in names:
         gap = gap_of(x, vkos(x, codes), tried, method, metric, rng, reference, samples)
         values["gap"] = gap["gap"]
-    d = square_matrix(metric, x, np.ones(frame.shape[1])) if by_distances else np.empty((0, 0))
+    matrix = d.fresh_matrix() if by_distances else np.empty((0, 0))
     for name in progress([name for name in names if name != "gap"], "Indices"):
-        values[name] = score(name, x, d, codes, tried)
+        values[name] = score(name, x, matrix, codes, tried)
     choices = {name: _choice(name, values[name], ks, gap) for name in names}
-    labels = {k: labelled(row, frame.index) for k, row in zip(tried, codes, strict=True)}
+    labels = {k: labelled(row, d.units) for k, row in zip(tried, codes, strict=True)}
     return ChoiceOfK(
         method, metric, values.loc[ks], choices, None if gap is None else gap.loc[ks], labels, note
     )

@@ -18,10 +18,11 @@ from tutor.metrics.catalogue import METRICS, metrics_for
 from tutor.metrics.normalization import NORMALIZATIONS, normalization_code, normalize
 from tutor.metrics.scales import ENCODERS
 from tutor.selection.scoring import INDICES, as_index, check_index_fits, score, with_neighbours
-from tutor.selection.search_result import CHOICES, Search
+from tutor.selection.search_result import CHOICES, TINY_SHARE, Search
 
 Names = str | Iterable[str] | None
 _SCALES = ("ratio", "interval", "mixed", "ordinal", "nominal", "binary")
+_FEW_UNITS = 30
 _NORMALIZATIONS_TRIED = {"ratio": range(1, 12), "interval": range(1, 6)}
 
 
@@ -123,6 +124,7 @@ def search(
     normalizations: Names = None,
     distances: Names = None,
     methods: Names = None,
+    min_size: int | None = None,
     seed: int | None = 0,
 ) -> Search:
     """Run every normalisation × distance × method × k that suits the scale, and rank them.
@@ -144,6 +146,10 @@ def search(
     normalizations, distances, methods
         One name or several, to narrow the search. `normalizations="n0"` searches without
         normalising, and `methods="kmeans"` searches with k-means.
+    min_size
+        Partitions with a smaller cluster are ranked after all others, since setting outliers apart
+        scores well and says nothing about the rest. By default a cluster needs 3 units and more
+        than 2% of them; a table of fewer than 30 units has no minimum.
 
     Examples
     --------
@@ -183,7 +189,7 @@ def search(
         [name for name, each in METHODS.items() if each.on_matrices],
         lambda name: checks.as_choice(name, METHODS, "method"),
     )
-    check_index_fits(index, allowed[0])
+    check_index_fits(index, METRICS[allowed[0]].has_means)
     if _needs_matrix(chosen, index):
         check_matrix_fits(n)
     most = most_clusters(raw)
@@ -194,6 +200,9 @@ def search(
     ks = checks.as_k_range(
         range(2, min(8, most, n - 1) + 1) if k is None else k, min(most, n - 1), least=2
     )
+
+    usual_size = 1 if n < _FEW_UNITS else max(3, int(TINY_SHARE * n) + 1)
+    least = checks.as_count(usual_size if min_size is None else min_size, "min_size", most=n // 2)
 
     asked = normalizations is not None and distances is not None
     jobs, skipped = _plan(frame, raw, codes, metrics, chosen, index, asked)
@@ -207,10 +216,9 @@ def search(
         for result in _run(jobs[part], tried, index, rng)
     )
     order = {name: place for place, name in enumerate([*codes, *metrics, *chosen])}
-    ranked, partitions = _rank(results, tried, ks, index, order)
-    return Search(
-        index, ranked, pd.DataFrame(skipped, columns=[*CHOICES, "reason"]), frame.index, partitions
-    )
+    ranked, partitions = _rank(results, tried, ks, index, order, least)
+    reasons = pd.DataFrame(skipped, columns=[*CHOICES, "reason"])
+    return Search(index, ranked, reasons, least, frame.index, partitions)
 
 
 def _rank(
@@ -219,6 +227,7 @@ def _rank(
     ks: list[int],
     index: str,
     order: dict[str, int],
+    min_size: int,
 ) -> tuple[pd.DataFrame, Ints]:
     """The table, best first, and its distinct partitions in order of first appearance."""
     rows, kind = [], np.min_scalar_type(max(tried))
@@ -232,10 +241,12 @@ def _rank(
             ]
     rows.sort(key=lambda row: (order[row[0]], order[row[1]], order[row[2]]))
     table = pd.DataFrame(rows, columns=[*CHOICES, "k", "value", "partition"])
-    sign = INDICES[index].sign
-    table = table.sort_values(
-        "value", key=lambda v: sign * v.round(10), kind="stable", ignore_index=True
-    )
+    smallest = {
+        packed: np.bincount(np.frombuffer(packed, kind)).min() for packed in set(table["partition"])
+    }
+    too_small = table["partition"].map(smallest) < min_size
+    ranking = np.lexsort([INDICES[index].sign * table["value"].round(10), too_small])
+    table = table.iloc[ranking].reset_index(drop=True)
     number, distinct = pd.factorize(table.pop("partition"))
     partitions = np.array([np.frombuffer(packed, kind) for packed in distinct])
     sizes = np.array([" + ".join(map(str, np.bincount(codes).tolist())) for codes in partitions])

@@ -16,10 +16,9 @@ from tutor._common.types import Floats, Ints, TableLike
 from tutor.cluster.agreement import agreement_of_codes
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.labels import cluster_means
-from tutor.cluster.registry import METHODS, as_procedure, cluster_tables
+from tutor.cluster.registry import METHODS, cluster_units, method_for
 from tutor.cluster.starts import affordable_starts
-from tutor.metrics.catalogue import METRICS
-from tutor.metrics.distances import as_values, distances
+from tutor.metrics.distances import Distances, given_or_measured
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -59,10 +58,10 @@ def _medoids(d: Floats, codes: Ints) -> list[int]:
 
 
 def replicate(
-    table: TableLike,
+    table: TableLike | Distances,
     k: int,
-    method: str = "kmeans",
-    metric: str = "euclidean",
+    method: str | None = None,
+    metric: str | None = None,
     *,
     repeats: int = 20,
     seed: int | None = 0,
@@ -73,26 +72,25 @@ def replicate(
     partitions of B are compared. A's clusters are represented by their means under Euclidean
     distances, and by their medoids under PAM or any other distance.
 
+    `table` may be any `Distances`. The method is by default k-means, or PAM if the distance is not
+    Euclidean.
+
     >>> from tutor import datasets, normalize
     >>> replicate(normalize(datasets.penguins()), 2).mean > 0.95
     True
     """
-    frame, rng = checks.as_frame(table), checks.as_generator(seed)
-    method, metric = as_procedure(method, metric)
-    x, k = as_values(frame, metric), checks.as_count(k, "k", least=2)
+    d, rng = given_or_measured(table, metric), checks.as_generator(seed)
+    name, x, k = method_for(d, method, "kmeans"), d.values, checks.as_count(k, "k", least=2)
     count = checks.as_count(repeats, "repeats", most=MAX_REPEATS)
-    chosen, starts = METHODS[method], affordable_starts(len(x), frame.shape[1], k, shared_by=10)
-    by_means = METRICS[metric].has_centres and not chosen.has_medoids
-    d = np.empty((0, 0)) if by_means else distances(frame, metric).matrix
+    starts = affordable_starts(len(x), x.shape[1], k, shared_by=10)
+    by_means = d.has_centres and not METHODS[name].has_medoids
 
     def cluster(rows: Ints) -> Ints:
         if len(rows) <= k or most_clusters(x[rows]) < k:
             raise InputError(
                 f"k = {k} is too large for a half of {len(rows)} units; choose a smaller k."
             )
-        if by_means or chosen.on_matrices is None:
-            return np.asarray(cluster_tables(x[rows][None], method, metric, [k], rng, starts)[0, 0])
-        return np.asarray(chosen.on_matrices(d[np.ix_(rows, rows)][None], metric, [k])[0, 0])
+        return np.asarray(cluster_units(d, name, [k], rng, rows, starts)[0])
 
     values = []
     for _ in progress(range(count), "Replicating"):
@@ -101,6 +99,6 @@ def replicate(
         if by_means:
             to_a = cdist(x[b], cluster_means(x[a], of_a))
         else:
-            to_a = d[np.ix_(b, a[_medoids(d[np.ix_(a, a)], of_a)])]
+            to_a = d.matrix[np.ix_(b, a[_medoids(d.matrix[np.ix_(a, a)], of_a)])]
         values.append(agreement_of_codes(pd.factorize(first_smallest(to_a))[0], of_b))
     return Replication(np.array(values))

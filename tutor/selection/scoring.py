@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.types import Floats, Ints
-from tutor.metrics.catalogue import METRICS
 from tutor.selection.distance_indices import g2_of, g3_of, silhouettes_of
 from tutor.selection.variance_indices import g1_of, hartigan_of, krzanowski_lai_of, vkos
 
@@ -103,9 +102,9 @@ def with_neighbours(ks: Sequence[int], indices: Sequence[str], most: int) -> lis
     )
 
 
-def check_index_fits(index: str, metric: str) -> None:
+def check_index_fits(index: str, has_means: bool) -> None:
     """Refuse an index that needs means on variables that have none."""
-    if INDICES[index].needs_means and not METRICS[metric].has_means:
+    if INDICES[index].needs_means and not has_means:
         raise InputError(
             f"{INDICES[index].code} ({INDICES[index].title}) is built from means, "
             "which only metric variables have. Use silhouette, baker_hubert or hubert_levine."

@@ -18,7 +18,7 @@ from tutor.selection.scoring import INDICES
 
 CHOICES = ["normalization", "distance", "method"]
 # A cluster with less than this share of the units, or with one unit, is taken for outliers.
-_TINY_SHARE = 0.02
+TINY_SHARE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,8 @@ class Search(Printable):
         with the same `partition` number split the units in the same way.
     skipped
         What could not be run, with the reason.
+    min_size
+        Rows with a smaller cluster come last in `table`, whatever their value.
 
     Examples
     --------
@@ -60,6 +62,7 @@ class Search(Printable):
     index: str
     table: pd.DataFrame
     skipped: pd.DataFrame
+    min_size: int
     _units: pd.Index
     _partitions: Ints
 
@@ -126,7 +129,14 @@ class Search(Printable):
             Sentence(f"{ranked}. The best distinct partitions:", strong=True),
             Grid.of(self.partitions.head(5).set_index("partition")),
         ]
-        if (smallest := best.labels.value_counts().min()) <= max(1, _TINY_SHARE * len(self._units)):
+        if small := sum(np.bincount(codes).min() < self.min_size for codes in self._partitions):
+            blocks.append(
+                Sentence(
+                    f"Ranked last: {counted(small, 'partition')} with a cluster of fewer than "
+                    f"{self.min_size} units. min_size=1 ranks by value alone."
+                )
+            )
+        if (smallest := best.labels.value_counts().min()) <= max(1, TINY_SHARE * len(self._units)):
             blocks.append(
                 Sentence(
                     f"The winner has a cluster of only {counted(smallest, 'unit')}: "
@@ -135,14 +145,16 @@ class Search(Printable):
             )
         within = self.best_within.set_index(["normalization", "distance"])
         if len(within) > 1:
-            cells = "k=" + within["k"].astype(str) + " #" + within["partition"].astype(str)
+            cells = (
+                "#" + within["partition"].astype(str) + ": " + within["sizes"].str.replace(" ", "")
+            )
             in_order = sorted(
                 set(cells.index.get_level_values(0)), key=lambda code: (len(code), code)
             )
             blocks += [
                 Sentence(
                     "Index values do not compare across distances or normalisations. "
-                    "The best within each, with its partition's number:"
+                    "The best within each, as its partition's number and sizes:"
                 ),
                 Grid.of(cells.unstack(fill_value="").loc[in_order]),
             ]

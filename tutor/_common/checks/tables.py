@@ -93,13 +93,14 @@ def _refuse_missing(table: pd.DataFrame) -> None:
     refuse_cell(table, missing.to_numpy(), "a missing value", cure)
 
 
-def as_table(data: TableLike) -> pd.DataFrame:
-    """A table of any scale, with no missing cell."""
+def as_table(data: TableLike, gaps: bool = False) -> pd.DataFrame:
+    """A table of any scale, with no missing cell unless `gaps` allows them."""
     table = as_frame(data)
     refuse_distance_matrix(table)
-    _refuse_missing(table)
+    if not gaps:
+        _refuse_missing(table)
     for name, dtype in table.dtypes.items():
-        if is_string_dtype(dtype) and _meant_as_numbers(table[name]):
+        if is_string_dtype(dtype) and _meant_as_numbers(table[name].dropna()):
             _refuse_text(table[[name]])
     return table
 
@@ -118,6 +119,29 @@ def as_numbers(data: TableLike) -> pd.DataFrame:
     table = as_frame(data)
     refuse_distance_matrix(table)
     return as_cells(table)
+
+
+def as_numbers_with_gaps(table: pd.DataFrame) -> pd.DataFrame:
+    """Numeric variables as floats, each finite or missing."""
+    return as_cells(table.astype("Float64").fillna(0)).mask(table.isna())
+
+
+def as_new_units(data: TableLike, variables: pd.Index) -> pd.DataFrame:
+    """One or more units with these variables: by name if they have names, else by position."""
+    if isinstance(data, dict) and not any(map(np.ndim, data.values())):
+        data = pd.Series(data)
+    if isinstance(data, pd.Series) and variables.isin(data.index).any():
+        data = data.to_frame().T.infer_objects()
+    table = _frame_of(data)
+    if not table.columns.equals(pd.RangeIndex(table.shape[1])):
+        if len(absent := variables[~variables.isin(table.columns)]):
+            raise InputError(f"The new units lack {listing(absent)}; give them every variable.")
+        table = table[variables]
+    elif table.shape == (len(variables), 1):
+        table = table.T
+    if table.empty or table.shape[1] != len(variables):
+        raise InputError(f"Give each new unit one value for each of {listing(variables)}.")
+    return table.set_axis(variables, axis=1)
 
 
 def as_cells(table: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,6 @@ from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.kernels.merges import Merges, cut_all
 from tutor.cluster.linkages import LINKAGES, Linkage
-from tutor.metrics.catalogue import METRICS
 from tutor.metrics.distances import Distances
 
 
@@ -38,7 +37,7 @@ class Hierarchy:
     def table(self) -> pd.DataFrame | None:
         """The numbers whose Euclidean distances were merged, if they are known."""
         d = self.distances
-        if d.table is None or d.metric is None or not METRICS[d.metric].has_centres:
+        if d.table is None or not d.has_centres:
             return None
         return pd.DataFrame(d.values, d.units, d.table.columns)
 

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tutor._common.errors import InputError
 from tutor._common.notation import counted, joined, number
 from tutor._common.printout import Arithmetic, Block, Grid, Printable, Sentence
-from tutor._common.types import Ints
+from tutor._common.ties import first_smallest
+from tutor._common.types import Ints, TableLike
 from tutor.cluster.kernels.medoid_costs import build_costs, nearest_medoid, swap_costs
 from tutor.cluster.labels import labelled
-from tutor.cluster.results.partition import membership
+from tutor.cluster.results.partition import as_units_like, membership
 from tutor.cluster.results.steps import Step, Steps
+from tutor.metrics.catalogue import METRICS
 from tutor.metrics.distances import Distances
 
 _MOST_SHOWN = 7
@@ -113,6 +116,20 @@ class Medoids(Printable):
     def cost(self) -> float:
         """The total distance from the units to their medoids."""
         return self.steps[-1].cost
+
+    def predict(self, new: TableLike) -> pd.Series:
+        """For each new unit, the cluster with the nearest medoid."""
+        table, metric = self.distances.table, METRICS.get(str(self.distances.metric))
+        if table is None or metric is None or not metric.has_means or metric.takes_weights:
+            raise InputError(
+                "These distances cannot be extended to new units. Add the units to the table, "
+                "and run tutor.pam again."
+            )
+        units = as_units_like(new, table)
+        both = np.vstack([table.loc[pd.Index(self.medoids)], units]).astype(np.float64)
+        k = len(self.medoids)
+        to_units = metric.rows(both, np.empty(0))(slice(k))[:, k:]
+        return labelled(first_smallest(to_units.T), units.index)
 
     def to_frame(self) -> pd.DataFrame:
         """Each unit's cluster and medoid."""

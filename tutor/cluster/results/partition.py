@@ -6,14 +6,19 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
+from tutor._common import checks
+from tutor._common.errors import InputError
 from tutor._common.notation import counted, joined, number
 from tutor._common.printout import Block, Grid, Printable, Sentence
-from tutor._common.ties import tie_bound
-from tutor._common.types import Floats, Ints
+from tutor._common.ties import first_smallest, tie_bound
+from tutor._common.types import Floats, Ints, TableLike
 from tutor.cluster.labels import cluster_means, labelled, squared_deviations
 from tutor.cluster.results.leader_steps import LeaderStep
 from tutor.cluster.results.steps import Steps
+
+_FAR = 10
 
 
 def membership(labels: pd.Series) -> Grid:
@@ -21,6 +26,18 @@ def membership(labels: pd.Series) -> Grid:
     groups = labels.groupby(labels).groups
     cells = [(len(units), joined(map(str, units), ", ", most=6)) for units in groups.values()]
     return Grid.of(pd.DataFrame(cells, pd.Index(groups, name="cluster"), ["size", "units"]))
+
+
+def as_units_like(new: TableLike, table: pd.DataFrame) -> pd.DataFrame:
+    """New units with the table's variables. Raw values beside a standardised table are refused."""
+    units, x = checks.as_cells(checks.as_new_units(new, table.columns)), table.to_numpy(np.float64)
+    standardised = np.allclose(x.mean(axis=0), 0) and np.allclose(x.std(axis=0, ddof=1), 1)
+    if standardised and (units.abs().max(axis=1) > _FAR * np.abs(x).max()).all():
+        raise InputError(
+            "The clusters were found on standardised values, and the new units lie far outside "
+            "them. Standardise them alike: tutor.normalize(new, like=table), with the same log=."
+        )
+    return units
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -84,6 +101,17 @@ class Partition(Printable):
     def reached_best(self) -> int:
         """How many of them ended with the lowest VKO."""
         return int(np.count_nonzero(self.start_vkos <= tie_bound(self.start_vkos.min())))
+
+    def predict(self, new: TableLike) -> pd.Series:
+        """For each new unit, the cluster with the nearest centre.
+
+        >>> from tutor import datasets, kmeans, normalize
+        >>> fit = kmeans(normalize(datasets.abcd()), 2)
+        >>> fit.predict(normalize({"X": 4, "Y": 3}, like=datasets.abcd())).tolist()
+        [2]
+        """
+        units = as_units_like(new, self.table)
+        return labelled(first_smallest(cdist(units, self.centers, "sqeuclidean")), units.index)
 
     def to_frame(self) -> pd.DataFrame:
         """The labels as a one-column table."""

@@ -1,15 +1,17 @@
 """The tree that `agglomerate` returns: its cuts, its steps, and its forms for SciPy and R."""
 
 from functools import cached_property
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tutor._common import checks
+from tutor._common.errors import InputError
 from tutor._common.notation import NAME_WIDTH, cluster_name, counted, joined, number
 from tutor._common.printout import Block, Grid, Printable, Sentence
-from tutor._common.ties import first_smallest
+from tutor._common.ties import first_smallest, tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.labels import labelled
 from tutor.cluster.results.hierarchy import Hierarchy
@@ -57,8 +59,17 @@ class Tree(Hierarchy, Printable):
         # Reversed, so that of equal jumps the one with fewer clusters wins.
         return 2 + int(first_smallest(-np.diff(heights)[::-1])) if len(heights) > 1 else 2
 
-    def cut(self, k: int | None = None) -> pd.Series:
-        """Each unit's cluster when k are left; by default, at the largest jump."""
+    def cut(self, k: int | None = None, *, height: float | None = None) -> pd.Series:
+        """Each unit's cluster when k are left; by default, at the largest jump.
+
+        `height` keeps the merges whose level, as the dendrogram shows it, is at or below it.
+        """
+        if height is not None:
+            if k is not None or not isinstance(height, Real) or not height >= 0:
+                raise InputError("Give either k or a height of 0 or more, as in cut(height=2.5).")
+            # A merge cannot be kept without those under it, which an inversion puts higher.
+            kept = np.maximum.accumulate(self.levels) <= tie_bound(np.float64(height))
+            k = len(self.units) - int(kept.sum())
         count = self.suggested_k if k is None else checks.as_k(k, len(self.units))
         return labelled(self.codes(count), self.units)
 

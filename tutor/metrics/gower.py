@@ -1,0 +1,84 @@
+"""Gower's distance, for tables that mix numbers with categories and have gaps (Gower 1971).
+
+Each variable that both units have adds a term from 0 to 1, and the distance is the terms' weighted
+mean. For numbers and ordered categories the term is |x − y| / range. For other categories it is 0
+if they agree and 1 if they differ.
+"""
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from tutor._common import checks
+from tutor._common.errors import InputError
+from tutor._common.notation import joined, number, operand
+from tutor._common.progress import slices
+from tutor._common.types import Floats
+from tutor.metrics.gdm import Rows
+
+
+def encode(table: pd.DataFrame) -> Floats:
+    """Units × variables × (value, the variable's range). A range of 0 marks plain categories."""
+    variables = []
+    for _, column in checks.as_table(table, gaps=True).infer_objects().items():
+        if is_numeric_dtype(column) and not is_bool_dtype(column):
+            values, has_range = checks.as_numbers_with_gaps(column.to_frame()).iloc[:, 0], True
+        else:
+            categories = column.astype("category").cat
+            values, has_range = categories.codes.where(column.notna()), bool(categories.ordered)
+        extent = values.max() - values.min() if has_range and values.notna().any() else 0
+        variables.append(np.column_stack([values, np.full(len(values), extent)]))
+    return np.stack(variables, axis=1).astype(np.float64)
+
+
+def refuse_strangers(x: Floats, weights: Floats, units: pd.Index) -> None:
+    """Two units need a variable in common. Units with the same gaps are checked once."""
+    patterns, first = np.unique(~np.isnan(x[:, weights > 0, 0]), axis=0, return_index=True)
+    if len(empty := first[~patterns.any(axis=1)]):
+        raise InputError(
+            f"Unit '{units[empty[0]]}' has no value to compare. "
+            f"Leave it out with table.drop(index={units.tolist()[empty[0]]!r})."
+        )
+    known = patterns.astype(np.float32)
+    for part in slices(len(known), 256):
+        for a, b in np.argwhere(known[part] @ known.T == 0)[:1]:
+            one, other = (units.tolist()[row] for row in sorted([first[part][a], first[b]]))
+            raise InputError(
+                f"Units '{one}' and '{other}' have no variable in common, so they have no "
+                f"distance. Fill in a value, or leave one out with table.drop(index={other!r})."
+            )
+
+
+def rows(x: Floats, weights: Floats) -> Rows:
+    """The weighted sum of the terms, over the weight of the variables that both units have."""
+    variables, ranges = x[:, :, 0].T.copy(), x[0, :, 1]
+    has_gaps = np.array([np.isnan(values).any() for values in variables])
+
+    def block(units: slice) -> Floats:
+        total = np.zeros((len(x[units]), len(x)))
+        shared = np.full_like(total, weights[~has_gaps].sum())
+        for values, extent, weight, gaps in zip(variables, ranges, weights, has_gaps, strict=True):
+            term = np.abs(values[units, None] - values)
+            term = term * (weight / extent) if extent else np.minimum(term, 1) * weight
+            if gaps:
+                shared += weight * ~np.isnan(term)
+                term = np.fmax(term, 0)
+            total += term
+        return total / shared
+
+    return block
+
+
+def explain(x: Floats, weights: Floats, i: int, k: int) -> list[str]:
+    """The terms of the variables that both units have, in the table's order."""
+    shared = ~np.isnan(x[i, :, 0] - x[k, :, 0])
+    terms = []
+    for (a, extent), (b, _), weight in zip(
+        x[i, shared], x[k, shared], weights[shared], strict=True
+    ):
+        term = f"|{number(a)}−{operand(b)}|/{number(extent)}" if extent else str(int(a != b))
+        terms.append(term if weight == 1 else f"{number(weight)}·{term}")
+    lines = [f"({joined(terms, most=12)}) / {number(weights[shared].sum())}"]
+    if not shared.all():
+        lines.insert(0, f"both units have {shared.sum()} of the {len(shared)} variables")
+    return lines
