@@ -106,8 +106,8 @@ def test_gdm(stopwatch, metric, signs):
 
 
 def test_gower(stopwatch):
-    table = heaps(2000).rename(columns=str)
-    for name in "abcde":
+    table = heaps(2000)
+    for name in "fghij":
         table[name] = np.random.default_rng(ord(name)).choice(list("wxyz"), len(table))
     cells, categories = table.to_numpy(), np.arange(10) >= 5
     ours, theirs = stopwatch.race(

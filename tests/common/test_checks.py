@@ -38,8 +38,6 @@ def stations_with(value):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (stations_with(np.nan), r"'Bovec' has a missing value in the variable 'padavine'.*dropna"),
-        (stations_with(np.nan).convert_dtypes(), r"'Bovec' has a missing value"),
         (stations_with(np.inf), r"'Bovec' has the infinite.*'padavine'"),
         (stations_with("n/a"), r"'Bovec' has the text 'n/a'.*'padavine'.*to_numeric"),
         (datasets.stations().map(lambda x: str(x).replace(".", ",")), r"'12,1'.*decimal commas"),
@@ -50,7 +48,6 @@ def stations_with(value):
         ("stations.csv", "read_table"),
         (datasets.stations, "brackets"),
         (3, "order of the arguments"),
-        (tutor.distances(datasets.stations()), "Distances object"),
         (tutor.distances(datasets.stations()).to_frame(), "Distances.from_matrix"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -58,6 +55,19 @@ def stations_with(value):
 def test_a_bad_table_gets_the_cause_and_the_cure(name, table, message):
     with pytest.raises(InputError, match=message):
         TAKES_A_TABLE[name](table)
+
+
+@pytest.mark.parametrize("name", sorted(TAKES_A_TABLE.keys() - {"describe"}))
+@pytest.mark.parametrize("table", [stations_with(np.nan), stations_with(np.nan).convert_dtypes()])
+def test_a_gap(name, table):
+    with pytest.raises(InputError, match=r"'Bovec' has a missing value in .* 'padavine'.*dropna"):
+        TAKES_A_TABLE[name](table)
+
+
+@pytest.mark.parametrize("name", sorted(TAKES_A_TABLE.keys() - {"choose_k", "replicate"}))
+def test_distances_in_place_of_a_table(name):
+    with pytest.raises(InputError, match="Distances object"):
+        TAKES_A_TABLE[name](tutor.distances(datasets.stations()))
 
 
 @pytest.mark.parametrize("name", sorted(TAKES_A_TABLE.keys() - TAKES_TEXT_TOO))
