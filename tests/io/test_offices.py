@@ -248,6 +248,13 @@ def test_a_missing_first_value_does_not_make_a_heading(read, rows):
     assert read(rows).iloc[0].isna().sum() == 1
 
 
+def test_gaps_are_not_sections_or_groups(read):
+    rows = [["a", "", ""], ["b", 1, ""], ["c", 4, 7], ["d", "", ""], ["e", 2, 9]]
+    assert read([["u", "x", "y"], *rows]).index.tolist() == list("abcde")
+    rows = [["m", "red", 1], ["", "red", 5], ["f", "blue", 2], ["", "red", 9], ["m", "blue", 4]]
+    assert read([["sex", "colour", "x"], *rows])["sex"].isna().sum() == 2
+
+
 @st.composite
 def small_tables(draw):
     width = draw(st.integers(1, 8))

@@ -232,7 +232,9 @@ class Layout:
         if self.numeric.sum() < 2 or lone[-1] or not (lone[0] or lone.sum() > 1):
             return None
         titles = ["", *map(self._opening, self.rows[lone])]
-        if titles[1] in headings or not headings:  # The tip of a triangle of distances.
+        # So is one in a table with other empty cells, or at the tip of a triangle of distances.
+        gaps = ~self.filled[self.rows[~lone]][:, self.numeric]
+        if gaps.mean() > 0.05 or titles[1] in headings or not headings:
             return None
         self._skip("section heading", self.rows[lone])
         return [titles[i] for i in np.cumsum(lone)[~lone]]

@@ -30,8 +30,9 @@ def with_groups_filled(columns: list[Column]) -> list[Column]:
     filled = []
     for column in labels[:-1]:
         blank = column.kinds == Kind.EMPTY
-        typed = column.cells[~blank]
-        once = not blank[0] and blank.mean() > 0.3 and (typed[1:] != typed[:-1]).all()
+        # Only an inner group's name recurs; else these are categories with gaps.
+        recurs = len(set(column.cells[~blank])) < np.count_nonzero(~blank) and not filled
+        once = not blank[0] and blank.mean() > 0.3 and not recurs
         if not once or Kind.EMPTY in labels[-1].kinds[blank]:
             break
         above = np.flatnonzero(~blank)[np.cumsum(~blank) - 1]
@@ -107,7 +108,8 @@ def _crossed(labels: list[Column], grouped: bool) -> list[Column]:
     for column in sorted(complete, key=lambda c: c.is_number.any() and not are_years(c.cells)):
         finer = len(set(zip(*(key.texts for key in [*keys, column]), strict=True)))
         keys += [column] if finer > groups else []
-        groups = finer
+        if (groups := finer) == len(column.cells):
+            break
     if len(keys) < 2 or groups < len(keys[0].cells):
         return []
     in_blocks = any(np.sum(k.cells[1:] != k.cells[:-1]) < len(set(k.texts)) for k in keys)

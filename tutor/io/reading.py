@@ -76,9 +76,8 @@ def read_table(
         raise InputError(f"separator must be one character, such as ';', not {separator!r}.")
     page = load_sheet(source, sheet, encoding, separator, decimal)
     layout = Layout(page, header)
-    skipped = layout.skipped
-    typed = [column.interpreted(missing_marks(missing)) for column in layout.columns]
-    keys, columns = _split_off_names(typed, names)
+    skipped, gaps = layout.skipped, missing_marks(missing)
+    keys, columns = _split_off_names([c.interpreted(gaps) for c in layout.columns], names)
     # A column with no heading numbers the rows only if it comes first.
     counters = [c for c in columns if (c.heading or c is columns[0]) and holds_row_numbers(c)]
     if keys and counters and len(columns) > 1:
