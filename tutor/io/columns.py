@@ -95,9 +95,9 @@ class Column:
             )
             kinds[words] = np.maximum(bare, Kind.TEXT)
             words = np.flatnonzero(kinds == Kind.TEXT)
-            if any(map(_UNIT.search, self.cells[words])):
+            if 2 * len(words) >= len(bare) or any(map(_UNIT.search, self.cells[words])):
                 return self
-        if numbers := np.count_nonzero(kinds >= Kind.NUMBER):
+        if (numbers := np.count_nonzero(kinds >= Kind.NUMBER)) > 1:
             marks = [i for i in words if NO_DATA.fullmatch(self.cells[i])]
             if numbers >= len(set(self.cells[marks])) + len(words) - len(marks):
                 kinds[marks] = Kind.GAP

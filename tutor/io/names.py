@@ -27,7 +27,7 @@ _NAME_HEADING = re.compile(
 def with_groups_filled(columns: list[Column]) -> list[Column]:
     """A group's name is typed once, or in a merged cell, and holds for the rows below it."""
     labels = list(takewhile(_holds_labels, columns))
-    filled = []
+    filled: list[Column] = []
     for column in labels[:-1]:
         blank = column.kinds == Kind.EMPTY
         # Only an inner group's name recurs; else these are categories with gaps.
@@ -71,8 +71,10 @@ def _holds_names(column: Column, share: float = 0.6) -> bool:
     headed = column.heading is not None and _NAME_HEADING.fullmatch(column.heading)
     if column.holds_numbers and not headed:
         return _counts_rows(column)
-    names = list(compress(column.texts, ~says_total(column.texts) & (column.kinds != Kind.EMPTY)))
-    if len(names) <= len(column.texts) / 2 or all(name.casefold() in TRUTH for name in names):
+    blank = column.kinds == Kind.EMPTY
+    names = list(compress(column.texts, ~says_total(column.texts) & ~blank))
+    few = len(names) <= len(blank) / 2 or blank.mean() >= 0.4
+    if few or all(name.casefold() in TRUTH for name in names):
         return False
     return len(set(names)) == len(names) or len(set(names)) > share * len(names)
 
