@@ -28,8 +28,8 @@ def is_typed(cells: Cells) -> Bools:
 def kinds_of(cells: Cells) -> Kinds:
     """The kind of every cell."""
     typed = is_typed(cells)
-    kinds = np.full(cells.shape, Kind.NUMBER, np.int8)
-    kinds[np.equal(cells, np.array(None))] = Kind.EMPTY
+    kinds = np.empty(cells.shape, np.int8)
+    kinds[~typed] = np.where(np.equal(cells[~typed], np.array(None)), Kind.EMPTY, Kind.NUMBER)
     kinds[typed] = np.fromiter(kinds_of_texts(cells[typed]), np.int8)
     return kinds
 

@@ -47,7 +47,8 @@ class Sheet:
 
     def text(self, cell: Cell) -> str:
         """What a cell says, in the characters that a keyboard would give for it."""
-        text = unicodedata.normalize("NFC", text_in(cell)).replace("\u00a0", " ")
+        text = cell if isinstance(cell, str) else text_in(cell)
+        text = text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u00a0", " ")
         return without_apostrophe(text) if self.separator and text[:1] == "'" else text
 
 
