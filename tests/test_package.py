@@ -68,8 +68,8 @@ def test_import_loads_no_drawing_library():
 @pytest.mark.parametrize("name", PUBLIC)
 def test_a_public_name_has_an_example_and_is_in_the_reference(name):
     assert ">>> " in PUBLIC[name].__doc__
-    page = "homework.md" if ".exercises." in name else "reference.md"
-    assert name.split(".")[-1] in (ROOT / "docs" / page).read_text("utf-8")
+    pages = ["homework.md", "assignments.md"] if ".exercises." in name else ["reference.md"]
+    assert any(name.split(".")[-1] in (ROOT / "docs" / page).read_text("utf-8") for page in pages)
 
 
 def test_the_readmes_example_runs():
@@ -86,7 +86,7 @@ def test_links_in_the_docs_lead_to_files():
 
 def test_start_copies_what_is_missing_and_keeps_what_was_changed(tmp_path):
     copied, changed = launch.copy_course(tmp_path / "moj tečaj")
-    assert (len(copied), changed) == (19, [])
+    assert (len(copied), changed) == (20, [])
     copied[0].write_text("my work")
     copied[1].unlink()
     assert launch.copy_course(tmp_path / "moj tečaj") == ([copied[1]], [copied[0]])
@@ -104,4 +104,4 @@ def test_the_wheel_works_away_from_the_checkout(tmp_path):
         "tutor.teaching.site.pages.exporter('deck').template\n"
         "print(len(tutor.launch.copy_course(pathlib.Path('course'))[0]))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"19"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"20"

@@ -48,7 +48,7 @@ def filled_notebook(week, student, answers=None):
     assignment = find_assignment(week)
     notebook = json.loads(json.dumps(blank_notebook(assignment, assignment.name)))
     cells = {cell["id"]: cell for cell in notebook["cells"]}
-    record_of = partial(Record, assignment.name, student, edition=assignment.edition)
+    record_of = partial(Record, assignment.identity, student, edition=assignment.edition)
     cells["student"]["outputs"] = [output_with(record_of(OPENING))]
     for number, question in assignment.questions(student).items():
         answer = (answers or {}).get(number, right_answer(question))

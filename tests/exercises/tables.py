@@ -15,7 +15,7 @@ def soil(rows=40, seed=1):
 
 
 def _random(values, names=None):
-    table = pd.DataFrame(values).rename(columns="v{}".format, index="u{}".format)
+    table = pd.DataFrame(values).rename(columns="v{}".format, index="unit {}".format)
     return table.set_axis(names) if names else table
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
@@ -17,6 +18,7 @@ from tutor import InputError, datasets
 from tutor.exercises import Draw
 from tutor.exercises.blocks import Code, Picture
 from tutor.exercises.catalogue import ON_A_TABLE, builder_named
+from tutor.exercises.course import HOMEWORK
 from tutor.exercises.lookup import find_assignment
 from tutor.exercises.question import build
 from tutor.exercises.sampling import Rows
@@ -120,6 +122,9 @@ def test_the_paper_questions_follow_from_what_is_printed(handed_out):
         levels = np.char.replace(levels, "−", "-").astype(float)
         assert question.parts["k"].key == 1 + (levels > cut).sum()
         assert np.abs(levels - cut).min() > levels.max() / 50
+        picture.paint(ax := Figure().add_subplot())
+        drawn = [line[:, 0].max() for each in ax.collections for line in each.get_segments()]
+        assert sorted(drawn) == pytest.approx(levels, abs=1e-3)
 
 
 def test_any_name_can_be_drawn(tmp_path):
@@ -164,6 +169,15 @@ def test_the_printed_means_do_not_answer_the_question_before(tmp_path):
 )
 def test_which_ties_of_wards_method_matter(values, is_unique):
     assert Rows(pd.DataFrame({"x": values}), 3)._ward_is_unique() == is_unique
+
+
+def test_profiles_that_look_level_are_both_right():
+    asked = [HOMEWORK["short"].question(8, student) for student in range(40)]
+    close = [q for q in asked if np.ptp(q.working[1]["dni_sneg"].nlargest(2)) < 0.15]
+    assert close
+    for question in close:
+        for cluster in question.working[1]["dni_sneg"].nlargest(2).index:
+            assert question.parts["most snow"].judge(cluster).status == "right"
 
 
 def with_cell(value):
@@ -217,11 +231,12 @@ def test_the_fingerprint_follows_what_decides_a_key(tmp_path):
     assert len({first.identity, *(assigned(each, tmp_path).identity for each in changed)}) == 5
 
 
-def test_a_tables_numbers_never_change(tmp_path):
+def key_lines(assignment):
+    questions = [q for student in ("7", "71230045") for q in assignment.questions(student).values()]
+    return [assignment.identity, *(line for question in questions for line in question.key())]
+
+
+def test_the_numbers_of_a_table_and_of_the_short_homework_never_change(tmp_path):
     """Homework handed out under one release is graded under the next: never update this file."""
-    assignment = assigned(datasets.stations(), tmp_path)
-    lines = [assignment.identity]
-    for student in ("7", "71230045"):
-        lines += [line for each in assignment.questions(student).values() for line in each.key()]
-    pinned = Path(__file__).with_name("keys_of_a_table.txt")
-    assert lines == pinned.read_text("utf-8").splitlines()
+    lines = key_lines(assigned(datasets.stations(), tmp_path)) + key_lines(HOMEWORK["short"])
+    assert lines == Path(__file__).with_name("keys_of_a_table.txt").read_text("utf-8").splitlines()

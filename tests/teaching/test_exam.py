@@ -25,7 +25,11 @@ def exam(command, tmp_path):
         problems, solutions = (
             (out / f"{name}.html").read_text("utf-8") for name in ("problems", "solutions")
         )
-        return re.findall(r'<section class="sheet">.*?</section>', problems, re.S), solutions, printed
+        return (
+            re.findall(r'<section class="sheet">.*?</section>', problems, re.S),
+            solutions,
+            printed,
+        )
 
     return make
 

@@ -99,7 +99,7 @@ def test_a_change_between_two_runs_leaves_the_grades_alone(command):
     with pytest.raises(InputError, match="has changed"):
         command("grade", "--out", "graded")
     Path("soil.xlsx").unlink()
-    with pytest.raises(InputError, match="no longer there.*--assignment"):
+    with pytest.raises(InputError, match=r"no longer there.*--assignment"):
         command("grade", "--out", "graded")
     assert totals() == {"71": "13"}
 
@@ -120,14 +120,14 @@ def test_a_renamed_table_is_told_from_a_changed_one(command):
     Path("soil.xlsx").rename("soil final.xlsx")
     with pytest.raises(InputError, match=r"name it soil\.xlsx"):
         command("grade", "in", "--assignment", "soil final.xlsx", "--out", "graded")
-    with pytest.raises(InputError, match="This is 'soil'.*--assignment"):
+    with pytest.raises(InputError, match=r"This is 'soil'.*--assignment"):
         command("grade", "in", "--out", "graded")
 
 
 def test_a_student_is_told_of_a_changed_or_missing_copy(command, monkeypatch):
     command("handout", "soil.xlsx", "--out", "class")
     tutor.write_table(soil().round(), "class/soil.csv", overwrite=True)
-    with pytest.raises(InputError, match="Download .* again"):
+    with pytest.raises(InputError, match=r"Download .* again"):
         run_handout("soil", monkeypatch)
     Path("class/soil.csv").unlink()
     with pytest.raises(InputError, match="put it in the folder"):
@@ -234,7 +234,10 @@ def test_a_slip_in_python_names_its_line(top, body, line, cure, command):
     [
         ('table = tutor.read_table("data/" + "soil.csv")', SOUND),
         ("import pandas as pd", f'pd.read_csv("data/soil.csv"); {SOUND}'),
-        ("from pathlib import Path", f'Path(__file__, "../data/soil.csv").resolve().read_bytes(); {SOUND}'),
+        (
+            "from pathlib import Path",
+            f'Path(__file__, "../data/soil.csv").resolve().read_bytes(); {SOUND}',
+        ),
         ("", 'return Question("Mean", "Open `data/soil.csv`.", Number(2))'),
     ],
 )

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -23,14 +24,19 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_new(files: Mapping[Path, str]) -> list[Path]:
+def write_new(files: Mapping[Path, str | bytes]) -> list[Path]:
     """Write all of the files, or none if one exists and holds something else."""
-    for path, text in files.items():
-        if path.exists() and path.read_text("utf-8", "replace") != text:
+    for path, content in files.items():
+        read = (
+            path.read_bytes
+            if isinstance(content, bytes)
+            else partial(path.read_text, "utf-8", "replace")
+        )
+        if path.exists() and read() != content:
             raise InputError(
                 f"'{path}' exists and holds something else; move it, or choose another --out."
             )
-    for path, text in files.items():
+    for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, "utf-8", newline="\n")
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return list(files)

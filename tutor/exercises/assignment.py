@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -11,6 +11,11 @@ from tutor.exercises.blocks import Panel
 from tutor.exercises.draw import Draw, as_edition
 from tutor.exercises.question import Builder, Question, build
 from tutor.exercises.student_id import as_id, canonical
+
+
+def name_in(identity: str) -> str:
+    """An assignment's name, without any fingerprint."""
+    return identity.partition(".")[0]
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class Assignment:
     builders: Sequence[Builder]
     introduction: str = ""
     edition: int = 1
+    fingerprint: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[\w-]+", self.name):
@@ -40,6 +46,11 @@ class Assignment:
                 "An assignment needs a list of functions, one for each question; "
                 "name them without brackets, as in [ward.by_hand]."
             )
+
+    @property
+    def identity(self) -> str:
+        """What answers are saved under. Those to another version of a table are thus kept apart."""
+        return f"{self.name}.{self.fingerprint}" if self.fingerprint else self.name
 
     @property
     def numbers(self) -> range:

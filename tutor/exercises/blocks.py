@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -47,6 +48,10 @@ class Picture(Sentence):
         return f"[{self.words}]"
 
     def html(self) -> str:
+        return self._image
+
+    @cached_property
+    def _image(self) -> str:
         from matplotlib.figure import Figure
 
         figure, png = Figure((6, 3.4), layout="constrained"), BytesIO()

@@ -15,8 +15,9 @@ from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.catalogue import TABLE_HOMEWORK, builder_named
-from tutor.exercises.class_table import ClassTable, read_class_table
+from tutor.exercises.class_table import ClassTable, check_column, class_table
 from tutor.exercises.draw import EDITION
+from tutor.io.reading import read_table
 
 _EXAMPLES = {
     "title": '"Soils of the valley"',
@@ -35,7 +36,7 @@ _HOW_TO_WRITE = (
 
 @dataclass(frozen=True)
 class Chosen(Assignment):
-    """Questions by their `names`. With no `names`, they are the usual ones about the `table`."""
+    """Questions by their `names`; with none, the usual ones about the `table`."""
 
     names: Sequence[str] = field(default=(), kw_only=True)
     table: ClassTable | None = field(default=None, kw_only=True)
@@ -68,7 +69,7 @@ def _chosen(
     frame = table and [*table.frame.columns, *table.frame.index, table.frame.to_numpy().tolist()]
     return Chosen(
         name,
-        settings.get("title") or name,
+        settings.get("title") or path.stem.removesuffix(".toml"),
         [builder_named(each, table) for each in asked],
         settings.get("introduction", ""),
         EDITION,
@@ -80,7 +81,8 @@ def _chosen(
 
 
 def from_table(path: Path) -> Chosen:
-    return _chosen(path, read_class_table(path, f"{_name_of(path)}.csv"), {}, is_bare_table=True)
+    table = class_table(read_table(path, quiet=True), path, f"{_name_of(path)}.csv")
+    return _chosen(path, table, {}, is_bare_table=True)
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,17 @@ def _check_setting(key: str, value: object, settings: dict[str, Any]) -> None:
         raise InputError(f"This needs a table. Add a line such as table = {_EXAMPLES['table']}")
 
 
+def _table_of(lines: _Lines, settings: dict[str, Any]) -> ClassTable:
+    path, columns = lines.path.parent / settings["table"], settings.get("columns", ())
+    with lines.about("sheet" if "sheet" in settings and path.is_file() else "table"):
+        read = read_table(path, sheet=settings.get("sheet"), quiet=True)
+    for name in columns:
+        with lines.about("columns", name):
+            check_column(read, name)
+    with lines.about("table"):
+        return class_table(read, path, f"{_name_of(lines.path)}.csv", columns)
+
+
 def from_toml(path: Path) -> Chosen:
     lines = _lines(path)
     settings, table = lines.settings(), None
@@ -146,13 +159,7 @@ def from_toml(path: Path) -> Chosen:
         with lines.about(key):
             _check_setting(key, value, settings)
     if "table" in settings:
-        with lines.about("table"):
-            table = read_class_table(
-                path.parent / settings["table"],
-                f"{_name_of(path)}.csv",
-                settings.get("sheet"),
-                settings.get("columns", ()),
-            )
+        table = _table_of(lines, settings)
     elif "questions" not in settings:
         raise InputError(
             f"{path.name} asks nothing. Add a line such as questions = {_EXAMPLES['questions']}"

@@ -79,13 +79,16 @@ def _is_variable(column: pd.Series) -> bool:
     return False
 
 
+def check_column(read: pd.DataFrame, name: str) -> None:
+    """Whether a column that she asks for can be a variable."""
+    if not _is_variable(read.iloc[:, checks.position_of(name, read.columns, "column")]):
+        raise InputError(f"The column '{name}' does not hold numbers that vary. Leave it out.")
+
+
 def _variables(table: pd.DataFrame, wanted: Sequence[str]) -> list[str]:
-    names = [table.columns[checks.position_of(name, table.columns, "column")] for name in wanted]
-    kept = [name for name in dict.fromkeys(names or table.columns) if _is_variable(table[name])]
-    if unfit := [name for name in names if name not in kept]:
-        raise InputError(
-            f"The column '{unfit[0]}' does not hold numbers that vary. Take it out of columns."
-        )
+    places = [checks.position_of(name, table.columns, "column") for name in wanted]
+    names = table.columns[places].unique() if wanted else table.columns
+    kept = [name for name in names if _is_variable(table[name])]
     if len(kept) < 2:
         raise InputError(
             f"The questions need 2 columns of numbers that vary, and there are {len(kept)}. "
@@ -112,12 +115,11 @@ def _complete(numbers: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def read_class_table(
-    path: Path, file: str, sheet: str | int | None = None, columns: Sequence[str] = ()
+def class_table(
+    read: pd.DataFrame, path: Path, file: str, columns: Sequence[str] = ()
 ) -> ClassTable:
-    """Read a spreadsheet for a class, or say why it does not suit."""
+    """Prepare what was `read` from `path` for a class, or say why it does not suit."""
     try:
-        read = read_table(path, sheet=sheet, quiet=True)
         _check_names(table := _named(read))
         variables = _variables(table, columns)
         # Saving again in a spreadsheet program may change the last digits of a computed cell.

@@ -22,6 +22,7 @@ from tutor.exercises.questions import (
 )
 
 _complete_update = partial(linkage.update, linkage="complete")
+_single_by_hand = partial(linkage.by_hand, linkage="single")
 
 LESSONS: dict[int, list[Builder]] = {
     0: [basics.calculator, basics.shape, basics.one_value, basics.column_summary],
@@ -96,7 +97,7 @@ PRACTICE: dict[str, Builder] = {
 }
 
 # A student's numbers depend on the name and on each question's place, so neither may change.
-_WEEKS = [
+WEEKS = [
     Assignment(
         "week1",
         "Distances and scaling",
@@ -118,7 +119,7 @@ _WEEKS = [
             _complete_update,
             functions.single_update,
             linkage.read_dendrogram,
-            partial(linkage.by_hand, linkage="single"),
+            _single_by_hand,
             partial(linkage.by_hand, linkage="complete"),
             linkage.compare_linkages,
         ],
@@ -179,4 +180,20 @@ _WEEKS = [
         "It follows lessons 10 to 12.",
     ),
 ]
-HOMEWORK = {week.name: replace(week, edition=EDITION) for week in _WEEKS}
+_SHORT = Assignment(
+    "short",
+    "Cluster analysis in two lectures",
+    [
+        distance.fill_matrix,
+        _single_by_hand,
+        _complete_update,
+        linkage.read_dendrogram,
+        ward.by_hand,
+        kmeans.iteration,
+        distance.standardise,
+        partial(stations.read_profiles, numbering="shuffled"),
+        stations.name_clusters,
+    ],
+    "It follows lessons 01 to 06, and needs no programming.",
+)
+HOMEWORK = {each.name: replace(each, edition=EDITION) for each in [*WEEKS, _SHORT]}

@@ -33,13 +33,13 @@ class Draw:
     """
 
     def __init__(self, *seed: object, edition: int = EDITION) -> None:
-        self.edition = edition
-        self._seed, self._count = "\n".join(map(str, seed)), 0
+        self.seed, self.edition = seed, edition
+        self._text, self._count = "\n".join(map(str, seed)), 0
 
     def integer(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
         self._count += 1
-        digest = sha256(f"{self._seed}\n{self._count}".encode("utf-8", "replace")).digest()
+        digest = sha256(f"{self._text}\n{self._count}".encode("utf-8", "replace")).digest()
         return low + int.from_bytes(digest[:8], "big") % (high - low + 1)
 
     def integers(self, count: int, low: int, high: int) -> list[int]:

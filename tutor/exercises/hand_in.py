@@ -7,6 +7,7 @@ from typing import Any
 
 from tutor._common.errors import listing
 from tutor._common.printout import Sentence
+from tutor.exercises.assignment import name_in
 from tutor.exercises.blocks import Panel
 from tutor.exercises.records import answers_of
 from tutor.exercises.store import Store, records_in
@@ -27,7 +28,7 @@ class HandIn:
         store, stale = self.store, []
         for path in sorted(store.folder.glob("*.ipynb")):
             records = list(filter(store.owns, records_in(path)))
-            is_theirs = records or path.stem == store.name
+            is_theirs = records or path.stem == name_in(store.name)
             if is_theirs and answers_of(records) != answers_of(store.records):
                 stale.append(path.name)
         return stale

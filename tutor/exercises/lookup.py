@@ -1,32 +1,59 @@
-"""Find an assignment: one of the course's weeks, or a lecturer's own file."""
+"""Find an assignment: one of the course's, or a lecturer's own file."""
 
 from pathlib import Path
-from runpy import run_path
 
 from tutor._common.errors import InputError
 from tutor.exercises.assignment import Assignment
+from tutor.exercises.chosen import Chosen, from_table, from_toml
 from tutor.exercises.course import HOMEWORK
+from tutor.exercises.programmed import files_of_python, from_python
+from tutor.io.sheets import TABLE_SUFFIXES
+
+_READERS = {".py": from_python, ".toml": from_toml} | dict.fromkeys(TABLE_SUFFIXES, from_table)
+
+
+def _of_the_course(name: str) -> Assignment | None:
+    short = name.lower().removeprefix("week").strip()
+    return HOMEWORK.get(short) or HOMEWORK.get(f"week{short}")
+
+
+def _suffix(name: str) -> str:
+    # Notepad adds .txt, and Windows hides it.
+    return Path(name.lower().replace(".toml.txt", ".toml")).suffix
+
+
+def names_an_assignment(name: str) -> bool:
+    return bool(_of_the_course(name)) or _suffix(name) in _READERS
 
 
 def find_assignment(source: object) -> Assignment:
-    """`source` is an Assignment, a week such as 3 or "week3", or a .py file, which is run.
+    """`source` is an Assignment, a name such as 3, "week3" or "short", or a file. A .py is run.
 
     >>> find_assignment(3).title
     "Ward's method"
     """
     if isinstance(source, Assignment):
         return source
-    name = str(source)
-    if not name.endswith(".py"):
-        if week := HOMEWORK.get("week" + name.lower().removeprefix("week").strip()):
-            return week
+    if found := _of_the_course(name := str(source)):
+        return found
+    if _suffix(name) not in _READERS:
         raise InputError(
-            f"There is no assignment '{name}'; choose from {', '.join(HOMEWORK)}, "
-            "or give the .py file of your own."
+            f"There is no assignment '{name}'; choose from {', '.join(HOMEWORK)}, or give a file "
+            "of your own with its ending: .xlsx, .csv, .toml or .py."
         )
     if not Path(name).is_file():
         raise InputError(f"Cannot find '{name}'; put it in the folder {Path.cwd()}.")
-    found = run_path(name).get("assignment")
-    if not isinstance(found, Assignment):
-        raise InputError(f"'{name}' defines no assignment; end it with assignment = Assignment(…).")
-    return found
+    return _READERS[_suffix(name)](Path(name))
+
+
+def files_for_students(assignment: Assignment, source: object) -> dict[str, bytes]:
+    """What must lie beside the notebook. The first is the file that the notebook names."""
+    if isinstance(assignment, Chosen):
+        return assignment.files()
+    return files_of_python(Path(str(source))) if _suffix(str(source)) == ".py" else {}
+
+
+def notes_on_table(assignment: Assignment) -> list[str]:
+    """How a lecturer's table was read, and what was left out of it."""
+    table = assignment.table if isinstance(assignment, Chosen) else None
+    return list(table.notes) if table else []

@@ -94,7 +94,8 @@ def _files_used(path: Path) -> set[Path]:
     text = "\n".join(block.text() for question in questions for block in question.statement())
     named = {path.parent / quote for mark in "\"'`" for quote in text.split(mark)}
     imported = {path.parent / f"{module}.py" for module in sys.modules}
-    return {Path(os.path.normpath(p)) for p in opened | named | imported if os.path.isfile(p)}
+    # Path.is_file would raise an error for a long sentence that stands between two quotes.
+    return set(map(Path, filter(os.path.isfile, map(os.path.normpath, opened | named | imported))))
 
 
 def _is_hers(file: Path) -> bool:

@@ -79,6 +79,7 @@ class Question:
     hints: Sequence[str] = ()
     working: Text = ()
     function: Function | None = None
+    needs_computer: bool = False
 
     @property
     def parts(self) -> Mapping[str, Answer]:
@@ -93,6 +94,12 @@ class Question:
     def points(self) -> int:
         """What it is worth as homework: a point for each part, or for each criterion."""
         return FUNCTION_POINTS if self.function else len(self.rubric or self.parts)
+
+    @property
+    def is_for_paper(self) -> bool:
+        """A question that comes with code needs a computer, whether it says so or not."""
+        has_code = any(isinstance(block, Code) for block in blocks_of(self.text))
+        return not (self.function or self.needs_computer or has_code)
 
     def is_fair(self) -> bool:
         """Whether every usual mistake loses a point with these numbers."""

@@ -23,7 +23,7 @@ FEWEST_UNITS = 16
 TRIED_K = range(2, 6)
 # Costs and distances count as tied unless one is this many times the other.
 _CLEAR = 1.001
-# 1,000 random starts then all miss the best result once in 600 million times.
+# 1,000 random starts all miss this share of the best starts once in 600 million times.
 _SHARE_OF_BEST_STARTS = 0.02
 # A difference of standardised means that shows in a picture.
 _VISIBLE = 0.25
@@ -89,9 +89,16 @@ class Rows:
         return dict(zip(starts, vkos, strict=True))
 
     @cached_property
+    def best_results(self) -> list[float]:
+        """Each VKO that the best of 1,000 random starts can be, from the lowest. Often only one."""
+        vkos = np.sort(list(self._every_start.values()))
+        likely = vkos[: 1 + int(_SHARE_OF_BEST_STARTS * len(vkos))]
+        return list(likely[np.diff(likely, prepend=-1) > 1e-9])
+
+    @cached_property
     def poor_start(self) -> list[str]:
         """Leaders from which k-means meets no tie and stops well short of the best, if any do."""
-        best, draw = min(self._every_start.values()), Draw(*self.z.index)
+        best, draw = self.best_results[-1], Draw(*self.z.index)
         poor = [start for start, vko in self._every_start.items() if vko > 1.03 * best + 0.03]
         for start in draw.sample(poor, min(20, len(poor))):
             names = list(self.z.index[list(start)])
@@ -101,15 +108,10 @@ class Rows:
                 return names
         return []
 
-    def _kmeans_is_reliable(self) -> bool:
-        vkos = np.array(list(self._every_start.values()))
-        is_found = np.mean(vkos < vkos.min() + 1e-9) >= _SHARE_OF_BEST_STARTS
-        return bool(is_found and self.poor_start)
-
     def telling_variables(self) -> list[str]:
         """Those in which one cluster is visibly the highest."""
         means = self.z.groupby(self.tree.cut(self.k)).mean()
-        return [name for name in means if np.ptp(means[name].nlargest(2)) > _VISIBLE]
+        return [name for name in means.columns if np.ptp(means[name].nlargest(2)) > _VISIBLE]
 
     def units_with_a_nearest(self) -> list[str]:
         """Those with one nearest unit by the raw values, and one by the standardised."""
@@ -128,7 +130,7 @@ class Rows:
             and len(self.telling_variables()) >= 2
             and np.ptp(self.silhouettes.nlargest(2)) > 0.01
             and self.units_with_a_nearest()
-            and self._kmeans_is_reliable()
+            and self.poor_start
         )
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tutor._common.errors import InputError
 from tutor._common.notation import counted
 from tutor._common.printout import Arithmetic, Sentence
 from tutor.exercises.assignment import Assignment
@@ -28,7 +29,7 @@ _STORES: dict[tuple[str, str], Store] = {}
 
 def _open_store(assignment: Assignment, student: str) -> Store:
     """The student's answers. Those in a notebook count too, since it may have come here alone."""
-    name = assignment.name
+    name = assignment.identity
     for (other_name, other), store in _STORES.items():
         if other_name == name and other != canonical(student):
             store.close_views()
@@ -66,7 +67,7 @@ class Worksheet:
     def __init__(self, assignment: Assignment, student: str, edition: int = 1) -> None:
         self._assignment, self._student, self._edition = assignment, student, edition
         self._store = _open_store(assignment, student)
-        self._opening = Record(assignment.name, student, OPENING, edition=edition)
+        self._opening = Record(assignment.identity, student, OPENING, edition=edition)
         self._questions: dict[tuple[int, int], Question] = {}
 
     def __repr__(self) -> str:
@@ -197,18 +198,27 @@ class Worksheet:
             self._summary().show()
 
 
-def homework(assignment: int | str | Assignment, student_id: object, edition: int = 1) -> Worksheet:
+def homework(
+    assignment: int | str | Assignment, student_id: object, edition: int = 1, fingerprint: str = ""
+) -> Worksheet:
     """Open homework with the numbers that belong to a student ID.
 
-    `assignment` is a week from 1 to 6, or the .py file of a lecturer's own assignment. Spaces,
+    `assignment` is a week from 1 to 6, "short", or the file of a lecturer's own. Spaces,
     capitals and leading zeros in the ID make no difference. The notebook names its `edition`, so
     that a newer release cannot change the numbers under answers that are already typed in.
+    Likewise its `fingerprint` is that of the table and the questions that were handed out.
 
     >>> hw = homework("week1", "7123 0045")
     Homework for student 71230045
     ...
     """
-    worksheet = Worksheet(find_assignment(assignment), as_id(student_id), as_edition(edition))
+    found = find_assignment(assignment)
+    if fingerprint and fingerprint != found.fingerprint:
+        raise InputError(
+            f"'{assignment}' or its table is not as your lecturer handed it out. Download the "
+            "files again, and do not save them from a spreadsheet program. Your answers are kept."
+        )
+    worksheet = Worksheet(found, as_id(student_id), as_edition(edition))
     worksheet.greet()
     return worksheet
 
@@ -220,7 +230,7 @@ def nbgrader_points(reference: str, number: int) -> int:
     Answers to another student's numbers earn nothing.
     """
     assignment, student = find_assignment(reference), as_id(Path.cwd().parent.name)
-    if (assignment.name, canonical(student)) not in _STORES:
+    if (assignment.identity, canonical(student)) not in _STORES:
         problem = f"This was handed in by {student}, but the first code cell did not give that ID."
         Panel("Not graded", [Sentence(problem)], ORANGE).show()
         return 0

@@ -60,8 +60,8 @@ def different_problems(builder: Builder, sheets: int, *seed: object) -> list[Que
 
     All have the title of the first, and so its method.
 
-    >>> [problem.title for problem in different_problems(PRACTICE["linkage"], 3, "seed")]
-    ['Single linkage by hand', 'Single linkage by hand', 'Single linkage by hand']
+    >>> {problem.title for problem in different_problems(PRACTICE["linkage"], 9, "seed")}
+    {'Complete linkage by hand'}
     """
     problems: list[Question] = []
     seen: Counter[str] = Counter()
@@ -118,7 +118,8 @@ def write_exam(folder: Path, sheets: int, kinds: Sequence[str], seed: int | None
     sheets = checks.as_count(sheets, "The number of sheets", most=MOST_SHEETS)
     # Students have this program too, so a fixed default would hand them the exam.
     seed = randbelow(10**9) if seed is None else seed
-    asked, notes, left_out = [], [], []
+    notes: list[str] = []
+    asked, left_out = [], []
     for builders, about_table in map(_builders, kinds):
         notes += about_table
         for builder in builders:
@@ -145,7 +146,12 @@ def write_exam(folder: Path, sheets: int, kinds: Sequence[str], seed: int | None
         needs_squares=needs_squares,
     )
     solutions = render(
-        "exam_solutions.html.j2", title="Solutions", sheets=dealt, total=total, seed=seed, paper_key=paper_key
+        "exam_solutions.html.j2",
+        title="Solutions",
+        sheets=dealt,
+        total=total,
+        seed=seed,
+        paper_key=paper_key,
     )
     paths = write_new({folder / "problems.html": problems, folder / "solutions.html": solutions})
     notes += [f"{n}. {p.title} ({counted(p.points, 'point')})" for n, p in enumerate(dealt[0], 1)]

@@ -3,6 +3,7 @@
 # nbformat has no type annotations.
 # mypy: allow-untyped-calls
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,9 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tutor._common.files import write_new
+from tutor._common.notation import counted
 from tutor.exercises.assignment import Assignment
-from tutor.exercises.course import HOMEWORK
-from tutor.exercises.lookup import find_assignment
+from tutor.exercises.lookup import files_for_students, find_assignment, notes_on_table
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HOW = """\
@@ -33,7 +34,7 @@ import tutor
 from tutor import datasets, exercises
 
 student_id = ""  # your ID goes between the quotes
-hw = exercises.homework("{}", student_id, edition={})"""
+hw = exercises.homework("{}", student_id, edition={}{})"""
 _HAND_IN = """\
 ## Hand in
 
@@ -41,9 +42,9 @@ The list below is exactly what your lecturer will get. Read it, press **Download
 upload that file. If there is no list, run the first code cell and then the cell below."""
 
 
-def reference_to(assignment: Assignment, source: object) -> str:
+def reference_to(assignment: Assignment, files: Mapping[str, bytes]) -> str:
     """What a notebook calls its assignment: a week's name, or the file that lies beside it."""
-    return assignment.name if assignment in HOMEWORK.values() else Path(str(source)).name
+    return next(iter(files), assignment.name)
 
 
 def blank_notebook(assignment: Assignment, reference: str) -> Any:
@@ -51,9 +52,10 @@ def blank_notebook(assignment: Assignment, reference: str) -> Any:
     questions = assignment.questions()
     worth = f"It is worth {sum(question.points for question in questions.values())} points."
     about = f"{assignment.introduction} {worth}".strip()
+    pinned = f', fingerprint="{assignment.fingerprint}"' if assignment.fingerprint else ""
     cells = [
         new_markdown_cell(f"# Homework: {assignment.title}\n\n{about}\n\n{_HOW}", id="title"),
-        new_code_cell(_OPENING.format(reference, assignment.edition), id="student"),
+        new_code_cell(_OPENING.format(reference, assignment.edition, pinned), id="student"),
     ]
     for number, question in questions.items():
         cells += [
@@ -74,17 +76,19 @@ def as_text(notebook: Any) -> str:
     return f"{nbformat.writes(notebook)}\n"
 
 
-def write_handout(source: object, folder: Path) -> list[Path]:
-    """Write what students need for an assignment: its notebook, and its .py file if it has one."""
+def write_handout(source: object, folder: Path) -> tuple[list[Path], list[str]]:
+    """Write all that students need for an assignment. Returns the paths, and notes for her."""
     assignment = find_assignment(source)
-    notebook = blank_notebook(assignment, reference_to(assignment, source))
-    return write_new(files_of(assignment, source, notebook, folder))
+    files = files_for_students(assignment, source)
+    notebook = blank_notebook(assignment, reference_to(assignment, files))
+    questions = assignment.questions().items()
+    asked = [f"Q{n}. {each.title} ({counted(each.points, 'point')})" for n, each in questions]
+    paths = write_new(in_folder(folder, assignment, notebook, files))
+    return paths, [*notes_on_table(assignment), *asked]
 
 
-def files_of(
-    assignment: Assignment, source: object, notebook: Any, folder: Path
-) -> dict[Path, str]:
-    files = {folder / f"{assignment.name}.ipynb": as_text(notebook)}
-    if (reference := reference_to(assignment, source)) != assignment.name:
-        files[folder / reference] = Path(str(source)).read_text("utf-8")
-    return files
+def in_folder(
+    folder: Path, assignment: Assignment, notebook: Any, files: Mapping[str, bytes]
+) -> dict[Path, str | bytes]:
+    beside = {folder / name: content for name, content in files.items()}
+    return {folder / f"{assignment.name}.ipynb": as_text(notebook), **beside}

@@ -31,7 +31,9 @@ def list_of_questions() -> str:
         title = f"{question.title} (you mark it)" if question.rubric else question.title
         if topic != (topic := name.partition(".")[0]):
             lines.append("")
-        lines.append(f"{name:{width}}  {_lesson_of(name):5}  {question.points:6}  {needs:8}  {title}")
+        lines.append(
+            f"{name:{width}}  {_lesson_of(name):5}  {question.points:6}  {needs:8}  {title}"
+        )
     return "\n".join(
         [
             *lines,

@@ -11,8 +11,8 @@ from nbformat.v4 import new_code_cell
 
 from tutor._common.files import write_new
 from tutor.exercises.assignment import Assignment
-from tutor.exercises.lookup import find_assignment
-from tutor.teaching.handout import blank_notebook, files_of, reference_to
+from tutor.exercises.lookup import files_for_students, find_assignment
+from tutor.teaching.handout import blank_notebook, in_folder, reference_to
 
 CONFIG = """\
 c = get_config()  # noqa: F821
@@ -79,11 +79,12 @@ def write_sources(sources: Sequence[object], course: Path) -> list[Path]:
     ...     [path.name for path in write_sources(["week1"], Path(course))]
     ['week1.ipynb', 'nbgrader_config.py']
     """
-    files: dict[Path, str] = {}
+    files: dict[Path, str | bytes] = {}
     for source in sources:
         assignment = find_assignment(source)
-        notebook = source_notebook(assignment, reference_to(assignment, source))
-        files |= files_of(assignment, source, notebook, course / "source" / assignment.name)
+        beside = files_for_students(assignment, source)
+        notebook = source_notebook(assignment, reference_to(assignment, beside))
+        files |= in_folder(course / "source" / assignment.name, assignment, notebook, beside)
     if not (config := course / "nbgrader_config.py").exists():
         files[config] = CONFIG
     return write_new(files)

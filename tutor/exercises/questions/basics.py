@@ -35,6 +35,7 @@ def calculator(draw: Draw) -> Question:
             "The mean of 4 and 10 is `(4 + 10) / 2`. The brackets make Python add first.",
         ],
         [code(f"answer = ({june} + {july} + {august}) / 3")],
+        needs_computer=True,
     )
 
 
@@ -49,6 +50,7 @@ def shape(_: Draw) -> Question:
         numbers({"units": n, "variables": m}, {swapped: (m, n), counted: (n + 1, m + 1)}),
         ["Run `table.shape` in a cell of its own.", "It gives the rows first, then the columns."],
         [code(f"{_LOAD}\ntable.shape"), f"There are {n} rows, one for each station."],
+        needs_computer=True,
     )
 
 
@@ -66,6 +68,7 @@ def one_value(draw: Draw) -> Question:
             'Names go in quotes: `table.loc["Bovec", "padavine"]` is the precipitation in Bovec.',
         ],
         [code(f'{_LOAD}\nanswer = table.loc["{station}", "dni_sneg"]')],
+        needs_computer=True,
     )
 
 
@@ -88,4 +91,5 @@ def column_summary(draw: Draw) -> Question:
             "`.sort_values()` after a column sorts it, with the highest value last.",
         ],
         [code(f'table["{name}"].mean()\ntable["{name}"].sort_values()')],
+        needs_computer=True,
     )

@@ -102,14 +102,23 @@ def dendrogram(tree: Tree) -> Picture:
     """A bare dendrogram: the course's own plot would name the linkage and mark the largest jump."""
 
     def paint(ax: "Axes") -> None:
-        names = list(map(str, tree.units))
+        # A dollar sign would start a formula.
+        names = [str(unit).replace("$", r"\$") for unit in tree.units]
+        is_sideways = max(map(len, names)) > 2
+        joins = tree.to_scipy()
+        joins[:, 2] = tree.levels  # SciPy has another scale for Ward's method.
         hierarchy.dendrogram(
-            tree.to_scipy(), labels=names, link_color_func=lambda _: "#0072b2", ax=ax
+            joins,
+            labels=names,
+            orientation="right" if is_sideways else "top",
+            leaf_font_size=9 if is_sideways else None,
+            link_color_func=lambda _: "#0072b2",
+            ax=ax,
         )
-        ax.set_ylabel("level")
-        ax.minorticks_on()
-        ax.tick_params(axis="x", which="minor", bottom=False)
-        ax.grid(axis="y", alpha=0.3)
+        levels = ax.xaxis if is_sideways else ax.yaxis
+        levels.set_label_text("level")
+        levels.minorticks_on()
+        levels.grid(alpha=0.3)
         ax.spines[["top", "right"]].set_visible(False)
 
     merges = "; ".join(

@@ -319,8 +319,8 @@ def tie(draw: Draw) -> Question:
         "A tie",
         [
             "Cluster these four values by complete linkage on their plain differences, until two "
-            "clusters are left. You will meet a tie: take either side. Then try the other side, "
-            "and check that answer too.",
+            "clusters are left. You will meet a tie: take either side. Then see where the "
+            "other side leads.",
             values.to_frame("value").T,
         ],
         Clusters(trees[0].cut(2), also=[trees[1].cut(2)]),

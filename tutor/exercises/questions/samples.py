@@ -1,7 +1,7 @@
 """The steps of an analysis, asked about a sample of any table: the stations, or a lecturer's."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import pandas as pd
@@ -35,6 +35,7 @@ class Sample:
     """Some rows of a `whole` table, with Ward's `tree` of them and the code that loads them.
 
     `early` is the mistake of standardising the whole table first, and `unit` the word for a row.
+    `mix_ups` are other standardised tables that a student may have at hand.
     """
 
     table: pd.DataFrame
@@ -43,12 +44,15 @@ class Sample:
     loading: Code
     early: Mistake
     unit: str = "unit"
+    mix_ups: Mapping[Mistake, pd.DataFrame] = field(default_factory=dict)
 
     def badly_prepared(self, result: Callable[[pd.DataFrame], object]) -> dict[Mistake, object]:
         """The `result` for each table that a student might use in place of the standardised one."""
         return {
             NOT_STANDARDISED: cache(lambda: result(self.table)),
             self.early: cache(lambda: result(normalize(self.whole).loc[self.table.index])),
+            # Not put off: these alone can come near the key.
+            **{mistake: result(z) for mistake, z in self.mix_ups.items()},
         }
 
 
@@ -88,7 +92,7 @@ def ward_cut(sample: Sample, k: int, title: str, opening: str) -> Question:
     return Question(
         title,
         [
-            f"{opening}, apply Ward's method and cut into {k} clusters. Give the labels, and the "
+            f"{opening}, apply Ward's method and cut into {k} clusters. Give the clusters, and the "
             "VKO of that partition to two decimals.",
             sample.loading,
         ],
@@ -134,16 +138,18 @@ def describe_cluster(sample: Sample, k: int, member: str, variable: str, words: 
 
 
 def read_profiles(
-    sample: Sample, k: int, text: str, variables: Mapping[str, str], hint: str
+    sample: Sample, labels: pd.Series, text: str, variables: Mapping[str, str]
 ) -> Question:
     """Each part asks for the cluster that is highest in one of the `variables`."""
-    z, labels = normalize(sample.table), sample.tree.cut(k)
+    z = normalize(sample.table)
     means = z.groupby(labels).mean()
     advice = f"Below 0 means below the average {sample.unit}."
 
     def highest(name: str) -> Answer:
         lowest = Mistake("profile read upside down", advice)
-        return Number(means[name].idxmax(), {lowest: means[name].idxmin()})
+        # Nobody can tell these from the highest in the picture.
+        level = means.index[means[name] > means[name].max() - 0.2].drop(top := means[name].idxmax())
+        return Number(top, {lowest: means[name].idxmin()}, also=list(level))
 
     return Question(
         "Read the profiles",
@@ -155,7 +161,7 @@ def read_profiles(
             ),
         ],
         {part: highest(name) for part, name in variables.items()},
-        [hint],
+        ["A thick line joins the means of one cluster. Find the highest above each variable."],
         ["Look for the highest mean of each variable. These are the values drawn:", means.round(2)],
     )
 

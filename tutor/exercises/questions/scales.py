@@ -187,6 +187,7 @@ def same_partition(draw: Draw) -> Question:
         ["`tutor.agreement` takes two lists of labels."],
         "Q has the same groups as P under other numbers. R moves one unit: "
         f"`tutor.agreement({first.tolist()}, {third.tolist()})`.",
+        needs_computer=True,
     )
 
 

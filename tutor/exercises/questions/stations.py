@@ -1,6 +1,6 @@
 """The weather stations, with a few left out so that the numbers are new."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import pandas as pd
@@ -8,34 +8,25 @@ import pandas as pd
 import tutor
 from tutor.cluster.agreement import match_labels
 from tutor.cluster.kmeans import kmeans
-from tutor.cluster.labels import vko
 from tutor.cluster.optimum import optimal_partition
 from tutor.cluster.relocation import relocate
 from tutor.cluster.results.tree import Tree
-from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number
-from tutor.exercises.blocks import Code, Picture
+from tutor.exercises.answers import Mistake, Names, Number
+from tutor.exercises.blocks import Code
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, code
+from tutor.exercises.questions import samples
 from tutor.exercises.questions.basics import MEANINGS
 from tutor.exercises.questions.common import (
-    MEDIAN_FOR_MEAN,
-    NOT_STANDARDISED,
-    POPULATION_SD,
     choice_question,
-    groups,
-    nearest_both_ways,
     squared,
     tree_of,
-    written_question,
 )
-from tutor.exercises.questions.ward import INCREASE
+from tutor.exercises.questions.samples import WARD, Sample
 from tutor.metrics.normalization import normalize
-from tutor.selection.description import describe
 
 _all_stations = cache(tutor.datasets.stations)
 _all_standardised = cache(lambda: normalize(_all_stations()))
-_WARD = """z = tutor.normalize(table, "n1")
-tree = tutor.agglomerate(tutor.distances(z, "sqeuclidean"), "ward")"""
 EARLY = Mistake(
     "standardised before dropping", "Drop the stations first, and standardise the rest."
 )
@@ -65,16 +56,9 @@ def loading(table: pd.DataFrame) -> Code:
     return code(f"table = datasets.stations().drop([{dropped}])")
 
 
-def _badly_prepared(
-    table: pd.DataFrame, result: Callable[[pd.DataFrame], object]
-) -> dict[Mistake, object]:
-    """The `result` for each table that a student might use in place of this one, standardised."""
-    z = _all_standardised()
-    return {
-        NOT_STANDARDISED: cache(lambda: result(table)),
-        EARLY: cache(lambda: result(z.loc[table.index])),
-        ALL_STATIONS: result(z),  # Not put off: it alone can come near the key.
-    }
+def _sample(table: pd.DataFrame) -> Sample:
+    tree, mix_ups = _ward_tree(tuple(table.index)), {ALL_STATIONS: _all_standardised()}
+    return Sample(table, _all_stations(), tree, loading(table), EARLY, "station", mix_ups)
 
 
 def nearest_station(draw: Draw) -> Question:
@@ -82,150 +66,56 @@ def nearest_station(draw: Draw) -> Question:
     raw, scaled = (squared(each).to_frame() for each in (table, normalize(table)))
     first, second = (d.mask(d == 0).idxmin() for d in (raw, scaled))
     name = draw.choice(table.index[first != second])
-    return Question(
-        "Raw against standardised",
+    return samples.nearest(
+        table,
+        name,
         f"Which of the stations is nearest to {name} on the raw values, and which after "
         "standardising? Use squared Euclidean distances.",
-        nearest_both_ways(raw[name].drop(name), scaled[name].drop(name), table.index),
-        [
-            '`tutor.distances(table, "sqeuclidean").to_frame()` is the matrix as a DataFrame.',
-            f'Put `["{name}"].sort_values()` after it. The first entry is the station itself.',
-        ],
-        [
-            code(f'tutor.distances(table, "sqeuclidean").to_frame()["{name}"].sort_values()'),
-            "Then the same with `tutor.normalize(table)` in place of `table`. The raw neighbour "
-            "has similar precipitation, whatever else it has:",
-            table.loc[[name, first[name], second[name]]],
-        ],
+        "station",
+        "The raw neighbour has similar precipitation, whatever else it has:",
     )
 
 
 def ward_cut(draw: Draw) -> Question:
     table, k = fewer_stations(draw), draw.integer(3, 4)
-    tree, n = _ward_tree(tuple(table.index)), len(table)
-    labels, level = tree.cut(k), tree.levels[-k]
-    slips = _badly_prepared(table, lambda wrong: tree_of(wrong, "ward").levels[-k]) | {
-        Mistake("VKO of the raw table", "Compute it on z."): lambda: vko(table, labels),
-        INCREASE: tree.steps[-k].increase,
-        POPULATION_SD: level * n / (n - 1),
-    }
-    return Question(
-        "Ward's method on fewer stations",
-        [
-            "Three stations have closed. Standardise the rest, apply Ward's method and cut into "
-            f"{k} clusters. Give the clusters, and the VKO of that partition to two decimals.",
-            loading(table),
-        ],
-        {
-            "clusters": Clusters(labels, {NOT_STANDARDISED: lambda: tree_of(table, "ward").cut(k)}),
-            "VKO": Number(level, slips),
-        },
-        [
-            "The calls are `tutor.normalize`, `tutor.distances` and `tutor.agglomerate`, in turn.",
-            f"`tree.cut({k})` gives the labels, and `tutor.vko(z, labels)` their VKO.",
-        ],
-        [code(f"{_WARD}\nlabels = tree.cut({k})\ntutor.vko(z, labels)")],
-    )
+    opening = "Three stations have closed. Standardise the rest"
+    return samples.ward_cut(_sample(table), k, "Ward's method on fewer stations", opening)
 
 
 def describe_cluster(draw: Draw) -> Question:
-    table = fewer_stations(draw)
-    z, name = normalize(table), draw.choice(["padavine", "dni_sneg"])
-    labels = _ward(table, 3)
+    table, name = fewer_stations(draw), draw.choice(["padavine", "dni_sneg"])
+    labels, everyone = _ward(table, 3), _ward(_all_stations(), 3)
     station = draw.choice(labels.index[labels.map(labels.value_counts()) > 2])
-    own, means = labels[station], describe(table, labels, "mean")
-    members = labels == own
-    scaled = Mistake("standardised values described", "Describe clusters in the raw units.")
-    everyone = _ward(_all_stations(), 3)
+    words = f"{MEANINGS[name]} (`{name}`)"
+    question = samples.describe_cluster(_sample(table), 3, station, name, words)
     others = _all_stations()[name][everyone == everyone[station]]
-    slips = {
-        scaled: z[name][members].mean(),
-        MEDIAN_FOR_MEAN: table[name][members].median(),
-        ALL_STATIONS: others.mean(),
+    slips = {"size": len(others), "mean": others.mean()}
+    parts = {
+        part: replace(answer, mistakes={**answer.mistakes, ALL_STATIONS: slips[part]})
+        for part, answer in question.parts.items()
     }
-    return Question(
-        "Describe a cluster",
-        [
-            "Cut Ward's tree of these stations, standardised, into 3 clusters. How many stations "
-            f"are in the cluster of {station}? What is their mean {MEANINGS[name]} (`{name}`), "
-            "in the original units?",
-            loading(table),
-        ],
-        {
-            "size": Number(members.sum(), {ALL_STATIONS: len(others)}),
-            "mean": Number(means[name][own], slips),
-        },
-        [f'`labels["{station}"]` is the row to read in `tutor.describe(table, labels, "mean")`.'],
-        [
-            code(f'{_WARD}\ntutor.describe(table, tree.cut(3), "mean")'),
-            means,
-            f"{station} is in cluster {own}.",
-        ],
-    )
+    return replace(question, answer=parts)
 
 
-def read_profiles(draw: Draw) -> Question:
-    z = normalize(fewer_stations(draw))
-    labels = _ward(z, 4)
-    means = z.groupby(labels).mean()
-
-    def highest(name: str) -> Answer:
-        lowest = Mistake("profile read upside down", "Below 0 means below the average station.")
-        return Number(means[name].idxmax(), {lowest: means[name].idxmin()})
-
-    return Question(
-        "Read the profiles",
-        [
-            "These are the profiles of four clusters of stations. Give the number of the cluster "
-            "that is wettest, the one with most snow, and the one with the mildest nights.",
-            Picture(
-                f"Each cluster's standardised means:\n{means.round(1)}",
-                paint=lambda ax: tutor.plot.profiles(z, labels, ax=ax),
-            ),
-        ],
-        {
-            "wettest": highest("padavine"),
-            "most snow": highest("dni_sneg"),
-            "mildest nights": highest("temp_pmin"),
-        },
-        ["`padavine` is precipitation, `dni_sneg` snow, and `temp_pmin` the daily minimum."],
-        ["Look for the highest mean of each variable. These are the values drawn:", means.round(2)],
+def read_profiles(draw: Draw, numbering: str = "usual") -> Question:
+    table = fewer_stations(draw)
+    labels = _ward(table, 4)
+    if numbering == "shuffled":  # Or most of a class would have the same answer.
+        labels = labels.map(dict(enumerate(draw.sample(range(1, 5), 4), 1)))
+    return samples.read_profiles(
+        _sample(table),
+        labels,
+        "These are the profiles of four clusters of stations. Give the number of the cluster "
+        "that is wettest, the one with most snow, and the one with the mildest nights. "
+        "`padavine` is precipitation, `dni_sneg` days with snow, and `temp_pmin` and `temp_pmax` "
+        "are the daily minimum and maximum temperatures.",
+        {"wettest": "padavine", "most snow": "dni_sneg", "mildest nights": "temp_pmin"},
     )
 
 
 def best_of_starts(draw: Draw) -> Question:
     table, k = fewer_stations(draw), draw.integer(4, 5)
-    z = normalize(table)
-    names = sorted(draw.sample(table.index, k))
-    once, best = kmeans(z, k, start=names), kmeans(z, k, starts=1000)
-    listed = ", ".join(f'"{name}"' for name in names)
-    one = Mistake("one start taken for the best", "Leave out start= to run many starts.")
-    many = Mistake("start not given", "Pass the names as start= to make this one run.")
-
-    def slips(start: str | list[str]) -> dict[Mistake, object]:
-        return _badly_prepared(table, lambda wrong: kmeans(wrong, k, start=start).vko)
-
-    return Question(
-        "One start against many",
-        [
-            f"Standardise these stations and run k-means with k = {k}: once from the leaders in "
-            "`start`, and then from 1,000 random starts. Give the VKO of each, to two decimals.",
-            code("\n".join([*loading(table).lines, f"start = [{listed}]"])),
-        ],
-        {
-            "one start": Number(once.vko, {many: best.vko} | slips(names)),
-            "many starts": Number(best.vko, {one: once.vko} | slips("random")),
-        },
-        [f"`tutor.kmeans(z, {k}, start=start).vko` is the first of the two."],
-        [
-            code(
-                f"z = tutor.normalize(table)\ntutor.kmeans(z, {k}, start=start)\n"
-                f"tutor.kmeans(z, {k}, starts=1000)"
-            ),
-            once,
-            best,
-        ],
-    )
+    return samples.best_of_starts(_sample(table), sorted(draw.sample(table.index, k)))
 
 
 def who_moved(draw: Draw) -> Question:
@@ -258,7 +148,7 @@ def improve_ward(draw: Draw) -> Question:
     fit, best = relocate(z, _ward(table, 4)), optimal_partition(z, 4)
     start, move = fit.steps
     unmoved = Mistake("Ward's VKO taken for the lowest", "Ward cannot undo an early merge.")
-    slips = _badly_prepared(table, lambda wrong: kmeans(wrong, 4).vko)
+    slips = _sample(table).badly_prepared(lambda wrong: kmeans(wrong, 4).vko)
     return Question(
         "Improve on Ward",
         [
@@ -272,7 +162,7 @@ def improve_ward(draw: Draw) -> Question:
         },
         ["Look at the `.steps` of `tutor.relocate`. Only `tutor.optimal_partition` gives a proof."],
         [
-            code(f"{_WARD}\ntutor.relocate(z, tree.cut(4)).steps\ntutor.optimal_partition(z, 4)"),
+            code(f"{WARD}\ntutor.relocate(z, tree.cut(4)).steps\ntutor.optimal_partition(z, 4)"),
             move,
             best,
         ],
@@ -306,18 +196,9 @@ def why_it_moves(draw: Draw) -> Question:
 def name_clusters(draw: Draw) -> Question:
     table = fewer_stations(draw)
     labels = _ward(table, 3)
-    return written_question(
-        "Name the clusters",
-        [
-            "These are the means of three clusters of stations. Give each a short name, and "
-            "describe it in a sentence that a farmer could use.",
-            table.groupby(labels).mean().round(1),
-        ],
-        [
-            "Gives each cluster a name that fits its means.",
-            "Backs each name with numbers and their units (°C, mm, days).",
-            "Says what sets each cluster apart from the others.",
-        ],
-        "A good description picks the one or two variables in which a cluster is highest or "
-        f"lowest, and quotes them. The clusters are {groups(labels)}.",
+    text = (
+        "These are the means of three clusters of stations. Give each a short name, and "
+        "describe it in a sentence that a farmer could use."
     )
+    means = table.groupby(labels).mean().round(1)
+    return samples.name_clusters(labels, [text, means], "numbers and their units (°C, mm, days)")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count, islice, product
-from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -46,12 +45,7 @@ def _rows(draw: Draw, source: ClassTable) -> Rows:
 
 
 def _sample(rows: Rows, source: ClassTable) -> Sample:
-    # Lines may break between names, but not within one.
-    names = ", ".join(quoted(name).replace(" ", "\0") for name in rows.table.index)
-    listed = fill(
-        f"mine = [{names}]", 80, subsequent_indent=" " * 8, break_long_words=False,
-        break_on_hyphens=False,
-    ).replace("\0", " ")
+    listed = f"mine = [{', '.join(map(quoted, rows.table.index))}]"
     reading = f"table = tutor.read_table({quoted(source.file)}, quiet=True).loc[mine]"
     return Sample(rows.table, source.frame, rows.tree, code(f"{listed}\n{reading}"), EARLY)
 
@@ -85,7 +79,7 @@ def _rounded(values: pd.DataFrame, spread: pd.Series) -> pd.DataFrame:
 def largest_spread(draw: Draw, source: ClassTable) -> Question:
     rows = _rows(draw, source)
     table, sd = rows.table, rows.table.std()
-    name = sd.idxmax()
+    name = str(sd.idxmax())
     level = Mistake("size taken for spread", "Distances grow with the spread, not with the mean.")
     variance = Mistake("variance in place of sd", "Take its square root.")
     question = Question(
@@ -113,7 +107,11 @@ def largest_spread(draw: Draw, source: ClassTable) -> Question:
             ),
         },
         ["`table.std()` gives the standard deviation of every column."],
-        [code("table.std()"), "The largest spread gives the largest differences.", sd.to_frame("sd")],
+        [
+            code("table.std()"),
+            "The largest spread gives the largest differences.",
+            sd.to_frame("sd"),
+        ],
     )
     return _fairest([question])
 
@@ -177,13 +175,18 @@ def ward_cut(draw: Draw, source: ClassTable) -> Question:
 
 def best_of_starts(draw: Draw, source: ClassTable) -> Question:
     rows = _rows(draw, source)
-    return _fairest([samples.best_of_starts(_sample(rows, source), rows.poor_start)])
+    question = samples.best_of_starts(_sample(rows, source), rows.poor_start)
+    # With another seed, a rare best result may be found or missed.
+    best = question.parts["many starts"]
+    others = [vko for vko in rows.best_results if abs(vko - best.key) > 1e-6]
+    parts = {**question.parts, "many starts": replace(best, also=others)}
+    return _fairest([replace(question, answer=parts)])
 
 
 def choose_k(draw: Draw, source: ClassTable) -> Question:
     rows = _rows(draw, source)
     sample, widths = _sample(rows, source), rows.silhouettes
-    k = int(widths.idxmax())
+    k = TRIED_K[widths.argmax()]
     lowest = Mistake("lowest silhouette chosen", "A higher silhouette is better.")
     on_squares = Mistake("silhouette on squared distances", "Use the plain Euclidean distances.")
 
@@ -306,9 +309,9 @@ def read_dendrogram(draw: Draw, source: ClassTable) -> Question:
     sizes = labels.map(labels.value_counts())
     unit = draw.choice(sizes.index[sizes == sizes[sizes > 1].min()])
 
-    def company(clusters: int) -> pd.Index:
+    def company(clusters: int) -> list[str]:
         cut = tree.cut(clusters)
-        return cut.index[cut == cut[unit]]
+        return list(cut.index[cut == cut[unit]])
 
     merges = Mistake("merges counted", "Count the branches that the cut crosses.")
     high = Mistake("cut too high", "One merge above the cut is counted.")
@@ -335,9 +338,8 @@ def read_profiles(draw: Draw, source: ClassTable) -> Question:
     first, second = draw.sample(rows.telling_variables(), 2)
     return samples.read_profiles(
         _sample(rows, source),
-        rows.k,
+        rows.tree.cut(rows.k),
         f"These are the profiles of {rows.k} clusters. Give the number of the cluster with the "
         f"highest mean in (a) `{first}` and (b) `{second}`.",
         {"(a)": first, "(b)": second},
-        "A thick line joins the means of one cluster.",
     )

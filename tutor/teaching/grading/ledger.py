@@ -19,13 +19,14 @@ FORMAT = 2
 
 @dataclass
 class Ledger:
-    """`run` counts the runs that changed something."""
+    """`run` counts the runs that changed something. `source` is her spreadsheet or .toml file."""
 
     assignment: str
     run: int = 0
     files: list[Submission] = field(default_factory=list)
     class_lists: list[Rows] = field(default_factory=list)
     canvas_column: str = ""
+    source: str = ""
     decimal: str = "."
     # A row of marks.xlsx keeps its key when its student's ID is corrected or becomes known.
     row_keys: dict[str, str] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tutor._common.errors import InputError, listing
-from tutor.exercises.assignment import Assignment
+from tutor.exercises.assignment import Assignment, name_in
 from tutor.exercises.question import Question
 from tutor.exercises.records import OPENING, Record, latest
 from tutor.exercises.student_id import canonical
@@ -13,6 +13,10 @@ from tutor.exercises.verdict import Verdict
 from tutor.teaching.grading.submissions import Submission
 
 LAST_ANSWER = "last answer (UTC)"
+_OTHER_VERSION = (
+    "It answers another version of the table or the questions. Grade it with that version's "
+    "files, into another --out."
+)
 
 
 @dataclass
@@ -79,10 +83,10 @@ def _as_graded_before(marked: Marked, assignment: Assignment) -> Marked:
 
 def mark(file: Submission, assignment: Assignment) -> Marked:
     """Recompute the keys, and judge the latest answer to each question."""
-    marked = Marked(file, list(file.problems), typed_id(file, assignment.name))
+    marked = Marked(file, list(file.problems), typed_id(file, assignment.identity))
     if file.old_row:
         return _as_graded_before(marked, assignment)
-    ours = [record for record in file.records if record.assignment == assignment.name]
+    ours = [record for record in file.records if record.assignment == assignment.identity]
     if not file.records:
         marked.flags = marked.flags or ["No recorded answers: outputs cleared, or never run."]
         marked.is_elsewhere = bool(file.problems) and not file.name.lower().endswith(
@@ -90,7 +94,10 @@ def mark(file: Submission, assignment: Assignment) -> Marked:
         )
         return marked
     if not ours:
-        marked.flags.append(f"Wrong assignment: {file.records[0].assignment}.")
+        other = name_in(file.records[0].assignment)
+        marked.flags.append(
+            _OTHER_VERSION if other == assignment.name else f"Wrong assignment: {other}."
+        )
         marked.is_elsewhere = True
         return marked
     if not any(record.student for record in ours):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import counted, number
 from tutor._common.progress import progress
-from tutor.exercises.assignment import Assignment
+from tutor.exercises.assignment import Assignment, name_in
+from tutor.exercises.chosen import Chosen
 from tutor.exercises.course import HOMEWORK
 from tutor.exercises.lookup import find_assignment
 from tutor.exercises.student_id import canonical
@@ -31,26 +32,60 @@ class Graded(NamedTuple):
     notices: list[str]
 
 
-def _assignment(
-    given: object, ledger: Ledger | None, files: list[Submission], out: Path
-) -> Assignment:
-    """A name in a submission never causes a file to be run."""
+def _assignment_source(given: object, ledger: Ledger | None, files: list[Submission]) -> object:
+    """A name in a submission never causes a file to be read, and only --assignment runs one."""
     if given is not None:
-        assignment = find_assignment(given)
-    elif (name := ledger.assignment if ledger else commonest_assignment(files)) in HOMEWORK:
-        assignment = HOMEWORK[name]
-    else:
+        return given
+    if ledger and ledger.source:
+        if not Path(ledger.source).is_file():
+            raise InputError(
+                f"This class was graded with '{ledger.source}', which is no longer there; "
+                "say where it is now with --assignment."
+            )
+        return ledger.source
+    if (name := ledger.assignment if ledger else commonest_assignment(files)) not in HOMEWORK:
         raise InputError(
-            f"This is {name!r}, which is not one of the course's weeks; "
-            "give its .py file with --assignment."
+            f"This is {name_in(name)!r}, which is not one of the course's weeks; "
+            "give its spreadsheet, .toml or .py file with --assignment."
         )
+    return name
+
+
+def _check_is_as_handed_out(assignment: Chosen, source: Path, answered: set[str]) -> None:
+    """`answered` are the identities of what the class has worked on."""
+    if assignment.identity in answered:
+        return
+    for identity in sorted(answered):
+        if (name := name_in(identity)) == assignment.name:
+            raise InputError(
+                f"'{source.name}' has changed since it was handed out, in its table or its "
+                "questions, so the keys would be wrong. Grade with the copy that students got, "
+                f"as in --assignment class/{next(iter(assignment.files()))}."
+            )
+        if identity.endswith(f".{assignment.fingerprint}"):
+            raise InputError(
+                f"'{source.name}' had another name when it was handed out, and the students' "
+                f"numbers depend on that; name it {name}{source.suffix} again."
+            )
+
+
+def _assignment(
+    source: object, ledger: Ledger | None, files: list[Submission], out: Path
+) -> Assignment:
+    assignment = find_assignment(source)
+    if isinstance(assignment, Chosen):
+        handed_in = {record.assignment for each in files for record in each.records}
+        answered = {ledger.assignment} if ledger else handed_in
+        _check_is_as_handed_out(assignment, Path(str(source)), answered)
     for_others = [
         each
         for each in files
-        if each.records and all(r.assignment != assignment.name for r in each.records)
+        if each.records and all(r.assignment != assignment.identity for r in each.records)
     ]
-    if ledger and (ledger.assignment != assignment.name or len(for_others) == len(files) > 1):
-        raise InputError(f"'{out}' holds the grades for {ledger.assignment}; choose another --out.")
+    if ledger and (ledger.assignment != assignment.identity or len(for_others) == len(files) > 1):
+        raise InputError(
+            f"'{out}' holds the grades for {name_in(ledger.assignment)}; choose another --out."
+        )
     return assignment
 
 
@@ -93,8 +128,9 @@ def grade(
     if source is None and remembered is None:
         raise InputError(f"Nothing has been graded into '{out}' yet; give the submissions.")
     submissions = read_submissions(source, out) if source else []
+    assignment = _assignment_source(assignment, remembered, submissions)
     chosen = _assignment(assignment, remembered, submissions, out)
-    ledger, questions = remembered or Ledger(chosen.name), chosen.questions()
+    ledger, questions = remembered or Ledger(chosen.identity), chosen.questions()
     before, notices = ledger.contents(), []
     ledger.decimal = decimal or ledger.decimal
     check_decimal(ledger.decimal)
@@ -114,6 +150,8 @@ def grade(
         notices.append(f"Moved from {GRADES} to {MARKS}: {counted(edits.count, 'cell')}.")
     upgrade.rejoin(ledger, submissions, chosen)
     ledger.add(submissions)
+    if isinstance(chosen, Chosen):
+        ledger.source = str(Path(str(assignment)).resolve())
     ledger.canvas_column = column or ledger.canvas_column
     lists = _class_lists(ledger, class_list)
 
