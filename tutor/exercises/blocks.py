@@ -66,7 +66,8 @@ class Fold(Sentence):
         return ""
 
     def html(self) -> str:
-        style = f"cursor:pointer;display:list-item;font-weight:600;color:rgb({BLUE})"
+        colour = f"color-mix(in srgb,rgb({BLUE}) 70%,currentColor)"
+        style = f"cursor:pointer;display:list-item;font-weight:600;color:{colour}"
         return (
             f'<details style="margin:.45em 0"><summary style="{style}">{as_html(self.words)}'
             f"</summary>{html_of(self.inside)}</details>"
@@ -100,7 +101,8 @@ class Panel(Printable):
     attached: dict[str, object] = field(default_factory=dict)
 
     def blocks(self) -> list[Block]:
-        return [Sentence(self.title, strong=True), *blocks_of(self.contents)]
+        title = [Sentence(self.title, strong=True)] if self.title else []
+        return [*title, *blocks_of(self.contents)]
 
     def __repr__(self) -> str:
         return "\n".join(filter(None, (block.text() for block in self.blocks())))
