@@ -40,8 +40,8 @@ class Player(AnyWidget):
     _encoded = traitlets.Unicode().tag(sync=True)
     step = traitlets.CInt(0).tag(sync=True)
 
-    def __init__(self, film: Film, step: int = 0) -> None:
-        self._film = film
+    def __init__(self, film: Film, step: int = 0, your_move: bool = False) -> None:
+        self._film, self._your_move = film, your_move
         self._spare: DisplayHandle | None = None
         # Without a width, a player would collapse in an HBox.
         super().__init__(_encoded=encode(self._film), step=step, layout={"width": "100%"})

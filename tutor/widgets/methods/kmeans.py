@@ -64,6 +64,7 @@ def kmeans(
     seed: int | None = 0,
     *,
     variables: object = None,
+    your_move: bool = False,
 ) -> Player:
     """Play one start of k-means, half-step by half-step. Drag a leader, or draw a new start.
 
@@ -73,6 +74,8 @@ def kmeans(
         As in `tutor.kmeans`: unit names, centres or labels. By default, k units drawn by `seed`.
     variables
         The two variables to show. By default, a table with more shows its principal components.
+    your_move
+        Ask for each step before showing it.
 
     Examples
     --------
@@ -82,4 +85,5 @@ def kmeans(
     >>> player.sentence
     'Each leader moves to the mean of its units. VKO is 2.5.'
     """
-    return Player(KMeansFilm(table, k, "random" if start is None else start, seed, variables))
+    film = KMeansFilm(table, k, "random" if start is None else start, seed, variables)
+    return Player(film, your_move=your_move)

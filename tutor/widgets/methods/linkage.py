@@ -74,6 +74,7 @@ def linkage(
     metric: str = "sqeuclidean",
     *,
     variables: object = None,
+    your_move: bool = False,
 ) -> Player:
     """Play an agglomeration on its shrinking distance matrix, with a menu of linkages.
 
@@ -83,4 +84,4 @@ def linkage(
     >>> player.sentence
     'Merge C and D at level 4.'
     """
-    return Player(LinkageFilm(table, linkage, metric, variables))
+    return Player(LinkageFilm(table, linkage, metric, variables), your_move=your_move)

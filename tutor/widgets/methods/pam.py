@@ -56,7 +56,14 @@ class PamFilm(Run):
         return Frame(step.sentence, [self.left.show(units), curve], boards, action)
 
 
-def pam(table: TableLike, k: int, metric: str = "euclidean", *, variables: object = None) -> Player:
+def pam(
+    table: TableLike,
+    k: int,
+    metric: str = "euclidean",
+    *,
+    variables: object = None,
+    your_move: bool = False,
+) -> Player:
     """Play PAM: BUILD adds the medoids one by one, and SWAP exchanges them.
 
     >>> from tutor import widgets
@@ -65,4 +72,4 @@ def pam(table: TableLike, k: int, metric: str = "euclidean", *, variables: objec
     >>> player.sentence
     'No swap lowers the cost of 13, so PAM stops.'
     """
-    return Player(PamFilm(table, k, metric, variables))
+    return Player(PamFilm(table, k, metric, variables), your_move=your_move)

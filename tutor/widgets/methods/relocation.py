@@ -23,7 +23,9 @@ class RelocationFilm(Leaders):
         return frame._replace(sentence=f"{frame.sentence} No single move lowers it further.")
 
 
-def relocate(table: TableLike, labels: LabelsLike, *, variables: object = None) -> Player:
+def relocate(
+    table: TableLike, labels: LabelsLike, *, variables: object = None, your_move: bool = False
+) -> Player:
     """Play the relocation of single units, starting from these labels.
 
     >>> from tutor import datasets, widgets
@@ -38,4 +40,4 @@ def relocate(table: TableLike, labels: LabelsLike, *, variables: object = None) 
     # The clusters keep the numbers that they came with, and so their colours in other pictures.
     order = np.argsort(colored(given, numbers.index)[0][~given.duplicated()])
     steps = [step.renumbered(order) for step in relocation.relocate(numbers, given).history]
-    return Player(RelocationFilm(steps, variables))
+    return Player(RelocationFilm(steps, variables), your_move=your_move)

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from tutor import datasets
+from tutor._common import checks
 from tutor._common.notation import counted, number
 from tutor._graphics.palette import numbered
-from tutor._graphics.scenes.trees import Dendrogram, lineage
+from tutor._graphics.scenes.trees import Dendrogram
 from tutor._graphics.scenes.units import map_scene, profiles_scene
 from tutor.cluster.hierarchical import agglomerate
 from tutor.metrics.distances import distances
@@ -14,7 +15,6 @@ from tutor.widgets.film import HEIGHT, Film, Frame
 from tutor.widgets.panel import Box, Panel
 from tutor.widgets.player import Player
 
-_PAPERS_K = 5
 _BOXES = Box(0, 0, 460, HEIGHT), Box(475, 146, 1000, HEIGHT), Box(475, 0, 1000, 146)
 
 
@@ -27,11 +27,13 @@ class StationsFilm(Film):
         self.z = normalize(datasets.stations())
         self.tree, n = agglomerate(distances(self.z), "ward"), len(self.z)
         self.steps, self.vkos = range(1, n + 1), [*self.tree.levels[::-1], 0.0]
-        self.colors, self.dendrogram = lineage(self.tree, _PAPERS_K, n), Dendrogram(self.tree)
+        self.dendrogram = Dendrogram(self.tree)
         self.panels = list(map(Panel, _BOXES))
 
     def frame(self, step: int) -> Frame:
-        k, colors, legend = step, self.colors[step], numbered(self.colors[step])
+        # The clusters have the numbers and colours that `cut` and the plots give them.
+        k, colors = step, self.tree.codes(step)
+        legend = numbered(colors)
         means = profiles_scene(self.z, colors, [], standardize=False)
         scenes = [
             self.dendrogram.cut(k, colors, legend, jump=False),
@@ -51,13 +53,14 @@ class StationsFilm(Film):
         )
 
 
-def stations() -> Player:
+def stations(k: int = 5) -> Player:
     """A slider that cuts Ward's dendrogram of the stations, and recolours the map and profiles.
 
-    Its `step` is the number of clusters.
+    Its `step` is the number of clusters, and it opens at k.
 
     >>> from tutor import widgets
-    >>> widgets.stations().step
-    5
+    >>> widgets.stations(k=3).step
+    3
     """
-    return Player(StationsFilm(), _PAPERS_K)
+    film = StationsFilm()
+    return Player(film, checks.as_k(k, len(film.z)))

@@ -39,7 +39,7 @@ class WardFilm(Merging):
         ]
 
 
-def ward(table: TableLike, *, variables: object = None) -> Player:
+def ward(table: TableLike, *, variables: object = None, your_move: bool = False) -> Player:
     """Play Ward's method, one merge at a time, with the candidates and the VKO term by term.
 
     Parameters
@@ -47,6 +47,8 @@ def ward(table: TableLike, *, variables: object = None) -> Player:
     variables
         The two variables to show. By default, a table with more shows its principal components.
         The arithmetic always uses all of them.
+    your_move
+        Ask for each step before showing it.
 
     Examples
     --------
@@ -54,4 +56,6 @@ def ward(table: TableLike, *, variables: object = None) -> Player:
     >>> widgets.ward(datasets.abcd()).steps
     range(0, 4)
     """
-    return Player(WardFilm(checks.as_numbers(table), "ward", "sqeuclidean", variables))
+    return Player(
+        WardFilm(checks.as_numbers(table), "ward", "sqeuclidean", variables), your_move=your_move
+    )

@@ -276,10 +276,11 @@ class Player {
       class: "tutor-player tex2jax_ignore mathjax_ignore",
       role: "group",
       tabindex: 0,
-      "data-lm-suppress-shortcuts": true,
+      "data-tutor-player": "",
       "data-prevent-swipe": true,
     };
     this.root = html("div", attributes, page);
+    this.root.advance = (direction) => this.advance(direction);
     // Nothing can be measured until the player is on the page.
     new ResizeObserver(() => fit([...this.boards.children])).observe(this.stage);
     this.root.addEventListener("keydown", (event) => this.press(event));
@@ -377,6 +378,14 @@ class Player {
     this.jump(this.step + by);
   }
 
+  /** A clicker's step. At either end there is none, and the full screen gives way to the page. */
+  advance(direction) {
+    const possible = this.step !== (direction > 0 ? this.last : this.film.first);
+    if (possible) this.move(direction);
+    else if (this.root.matches(":fullscreen")) document.exitFullscreen();
+    return possible;
+  }
+
   toggle() {
     if (this.timer) return this.pause();
     const advance = () => {
@@ -416,12 +425,12 @@ class Player {
       " ": () => this.toggle(),
       f: () => this.enlarge(),
     };
-    // Otherwise a clicker could never leave a slide that has a player on it.
-    if (this.root.matches(":fullscreen")) {
-      Object.assign(actions, { PageUp: actions.ArrowLeft, PageDown: actions.ArrowRight });
+    // In a deck, these keys are the deck's, which calls `advance` and then turns the slide.
+    if (this.root.matches(":fullscreen") && !this.root.closest(".reveal")) {
+      Object.assign(actions, { PageUp: () => this.advance(-1), PageDown: () => this.advance(1) });
     }
     const native =
-      (target.matches("select") && !key.startsWith("Page")) ||
+      (target.matches("select") && !/^(Page|ArrowLeft|ArrowRight|Escape)/.test(key)) ||
       (target.matches("button") && [" ", "Enter"].includes(key)) ||
       (target.matches("input") && ["ArrowUp", "ArrowDown"].includes(key));
     if (!native && !actions[key]) return;
