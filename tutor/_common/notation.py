@@ -1,12 +1,21 @@
 """How numbers and clusters are written, in printed steps and in pictures alike."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from tutor._common.types import Floats
 
 NAME_WIDTH = 28
+# Past this many significant digits, a computed number holds only rounding noise.
+_TRUSTED = 12
+# A formula with more numbers is written with an ellipsis, so nobody adds it up.
+_MOST_CHECKED = 16
 T = TypeVar("T")
 
 
@@ -32,19 +41,60 @@ def localize(numeral: str) -> str:
     return numeral.replace("-", "−").replace(".", "," if settings.decimal_comma else ".")
 
 
+def _rounded(value: float, digits: int) -> Decimal:
+    """A half rounds up, as at school, on whichever side of it the noise has left the value."""
+    whole = Decimal(value).adjusted() + 1
+    decimals = digits - whole if whole <= 0 else max(0, min(digits, digits + 2 - whole))
+    exact = Decimal(f"{value:.{max(_TRUSTED, whole + decimals + 2)}g}")
+    return exact.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP).normalize()
+
+
 def number(value: float, digits: int = 4) -> str:
     """Write a number with `digits` decimals (more if it is tiny) and no trailing zeros."""
-    if np.isnan(value):
+    value = float(value) + 0.0
+    if math.isnan(value):
         return "undefined"
-    if np.isinf(value):
+    if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    size = abs(value)
-    if size and not 1e-6 <= size < 1e15:
-        return localize(f"{value:.{digits}g}")
-    significant = digits if size < 1 else max(digits + 2, len(str(int(size))))
-    rounded = value if size < 1 else round(float(value), digits)
-    return localize(
-        np.format_float_positional(rounded + 0.0, significant, fractional=False, trim="-")
+    if value and not 1e-6 <= abs(value) < 1e15:
+        return localize(f"{float(f'{value:.{_TRUSTED}g}'):.{digits}g}")
+    return localize(f"{_rounded(value, digits):f}")
+
+
+def denoised(values: Floats, source: Floats) -> Floats:
+    """Values computed from the columns of `source`, with 0 where only rounding noise is left."""
+    return np.where(np.abs(values) < np.abs(source).max(axis=0) / 10**_TRUSTED, 0, values)
+
+
+def equation(
+    write: Callable[[int], str],
+    compute: Callable[[Floats], ArrayLike],
+    values: ArrayLike,
+    digits: int = 4,
+) -> str:
+    """A formula and its result, which a reader gets again from the numbers as they are printed.
+
+    `write` gives the formula with so many digits. It gets more of them if the result needs it.
+
+    >>> equation(lambda digits: f"3 × {number(1 / 3, digits)}", lambda x: 3 * x, 1 / 3, digits=2)
+    '3 × 0.333 = 1'
+    """
+    exact = np.asarray(values, dtype=float)
+    result = number(np.asarray(compute(exact)).item(), digits)
+    if exact.size > _MOST_CHECKED:
+        return f"{write(digits)} = {result}"
+    for more in range(digits, digits + 5):
+        printed = np.reshape([float(_rounded(x, more)) for x in exact.flat], exact.shape)
+        if number(np.asarray(compute(printed)).item(), digits) == result:
+            return f"{write(more)} = {result}"
+    return f"{write(digits)} ≈ {result}"
+
+
+def added(values: ArrayLike, digits: int = 4) -> str:
+    """a + b + c = their sum."""
+    terms = np.asarray(values, dtype=float)
+    return equation(
+        lambda more: joined(terms, write=lambda term: number(term, more)), np.sum, terms, digits
     )
 
 
@@ -69,11 +119,13 @@ def joined(
 
 
 def cluster_name(members: Sequence[object]) -> str:
-    """A cluster as the paper writes it: A, [A,B], or [Bovec +6] when the full list is too long."""
+    """A cluster as the paper writes it: A, [A,B], or [Bovec and 6 more] if that is too long."""
     if len(members) == 1:
         return str(members[0])
     full = ",".join(map(str, members[:NAME_WIDTH]))
-    return f"[{full}]" if len(full) <= NAME_WIDTH else f"[{members[0]} +{len(members) - 1}]"
+    if len(full) <= NAME_WIDTH:
+        return f"[{full}]"
+    return f"[{members[0]} and {len(members) - 1} more]"
 
 
 def counted(count: int, noun: str) -> str:

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from tutor._common.types import Bools, Floats
 from tutor._graphics.lettering import width_of
 from tutor._graphics.marks import Lines, Names, Texts
-from tutor._graphics.palette import GREY
 
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _REACHES = np.array([0, 9, 18, 30, 44, 62, 85])
@@ -41,17 +40,21 @@ def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> 
 
     points = np.vstack([xy, avoid])
     others = (np.arange(len(points)) != each[:, None])[:, None]
-    boxed = spots[:, :, None], points
-    covers = (_within(*boxed, half[:, None, None] + names.gap - 3) & others).any(axis=2)
-    # Without a pointer, a name that stands as close to another point could be taken for its name.
-    unclear = (_within(*boxed, half[:, None, None] + names.gap + 2) & others).any(axis=2)
-    touched = _within(along[:, :, :, None], xy, np.full(2, _POINT_RADIUS - 1.5)).any(axis=2)
-    through = (touched & others[..., :n]).any(axis=2)
+    # A name that stands about as close to another point could be taken for that point's name.
+    gaps = np.hypot(
+        *np.moveaxis((np.abs(spots[:, :, None] - points) - half[:, None, None]).clip(0), 3, 0)
+    )
+    unclear = ((gaps < np.minimum(gaps[each, :, each], 2 * names.gap)[..., None] + 4) & others).any(
+        axis=2
+    )
+    covers = ((gaps < names.gap - 1) & others).any(axis=2)
+    touched = _within(along[:, :, :, None], points, np.full(2, _POINT_RADIUS - 1.5)).any(axis=2)
+    through = (touched & others).any(axis=2)
     outside = ((spots - half[:, None] < low) | (spots + half[:, None] > high)).any(axis=2)
     # A letter reads best above its point, and a word to the right of it.
     usual = np.where(half[:, :1] < names.size, heading[:, 1], heading[:, 0])
     oblique = 3 * np.abs(heading[:, 0] * heading[:, 1]) - usual / 2
-    doubt = np.where(reach < 10, 70, 20) * unclear + 90 * through
+    doubt = np.where(reach < 10, 140, 70) * unclear + 120 * through
     fixed = reach + oblique + doubt + _CLASH * (covers | outside)
 
     chosen, settled = np.zeros(n, dtype=np.intp), np.zeros(n, dtype=bool)
@@ -69,4 +72,4 @@ def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> 
     pointed = settled & ((reach[chosen] > 0) | unclear[each, chosen])
     words = np.where(settled, names.words, "").tolist()
     texts = Texts("names", spots[each, chosen], words=words, size=names.size, halo=True)
-    return Lines("pointers", pointers[pointed], GREY, width=0.9), texts
+    return Lines("pointers", pointers[pointed], width=1, opacity=0.6), texts

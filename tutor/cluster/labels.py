@@ -5,7 +5,7 @@ import pandas as pd
 
 from tutor._common import checks
 from tutor._common.errors import InputError
-from tutor._common.notation import joined, number, square_of_difference
+from tutor._common.notation import added, denoised, equation, joined, number, square_of_difference
 from tutor._common.types import Floats, Ints, LabelsLike, TableLike
 
 
@@ -49,21 +49,30 @@ def vko_terms(table: pd.DataFrame, codes: Ints, focus: int = 0, digits: int = 4)
     Where there are too many terms, only those of the cluster `focus` are spelled out.
     """
     x = table.to_numpy()
-    means, squares = cluster_means(x, codes)[codes], squared_deviations(x, codes)
+    means, squares = denoised(cluster_means(x, codes), x)[codes], squared_deviations(x, codes)
     contributing = np.flatnonzero(np.bincount(codes)[codes] > 1)
     spelled = contributing[np.argsort(codes[contributing], kind="stable")]
     if len(spelled) > 6:
         spelled = np.flatnonzero(codes == focus)
     lines = []
     for j, variable in enumerate(table.columns[:8]):
-        pairs = np.column_stack([x[spelled, j], means[spelled, j]])
-        written = joined(pairs, most=6, write=lambda p: square_of_difference(p[0], p[1], digits))
-        written = written or "0"
-        if len(spelled) < len(contributing):
-            written += f" + {number(squares[codes != focus, j].sum(), digits)} (other clusters)"
-        lines.append(f"{variable}: {written} = {number(squares[:, j].sum(), digits)}")
-    totals = joined(number(total, digits) for total in squares.sum(axis=0))
-    return [*lines, f"VKO = {totals} = {number(squares.sum(), digits)}"]
+        pairs = np.column_stack([denoised(x, x)[spelled, j], means[spelled, j]])
+        others = squares[codes != focus, j].sum() if len(spelled) < len(contributing) else None
+        lines.append(f"{variable}: {_sum_of_squares(pairs, others, digits)}")
+    return [*lines, f"VKO = {added(squares.sum(axis=0), digits)}"]
+
+
+def _sum_of_squares(pairs: Floats, others: float | None, digits: int) -> str:
+    """The squared differences within pairs, and what the other clusters add to them."""
+
+    def write(more: int) -> str:
+        terms = joined(pairs, most=6, write=lambda p: square_of_difference(p[0], p[1], more)) or "0"
+        return terms if others is None else f"{terms} + {number(others, more)} (other clusters)"
+
+    def compute(values: Floats) -> float:
+        return float((np.diff(values[:-1].reshape(-1, 2)) ** 2).sum() + values[-1])
+
+    return equation(write, compute, np.append(pairs, others or 0), digits)
 
 
 def as_split(labels: LabelsLike, units: pd.Index) -> Ints:

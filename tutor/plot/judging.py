@@ -73,14 +73,15 @@ def indices(
         raise InputError(f"{index} was not computed; choose from {', '.join(choice.choices)}.")
     if len(names) == 1:
         return show(index_scene(choice, names[0]), ax, title)
-    rows = 1 + (len(names) > 4)
-    columns = -(-len(names) // rows)
-    host = axes_for(ax, (min(11.5, 3.6 * columns), 3.0 * rows))
+    # A narrow figure keeps its type large where it must shrink to the width of a page.
+    columns = 2 if len(names) <= 4 else 3
+    rows = -(-len(names) // columns)
+    host = axes_for(ax, (2.4 * columns, 2.1 * rows))
     host.set_axis_off()
     host.set_title(title or "", size=FONT * PT, weight="bold", parse_math=False)
     for place, name in enumerate(names):
         row, column = divmod(place, columns)
-        box = np.array([column + 0.25, rows - row - 0.81, 0.72, 0.62]) / ([columns, rows] * 2)
+        box = np.array([column + 0.27, rows - row - 0.8, 0.7, 0.56]) / ([columns, rows] * 2)
         scene = index_scene(choice, name)
         draw(replace(scene, x=replace(scene.x, label="k")), host.inset_axes(tuple(box)))
     return host

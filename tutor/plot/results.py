@@ -32,6 +32,9 @@ def dendrogram(
 ) -> Axes:
     """The tree, cut into k clusters, with its largest jump shaded.
 
+    Ward's tree has a second axis on the right: the heights that SciPy and R's `ward.D2` draw,
+    √(2 × increase in VKO). Each axis has its largest jump; the default cut is at the right one's.
+
     Parameters
     ----------
     k
@@ -72,7 +75,8 @@ def levels(tree: Tree, *, most: int = 20, title: str | None = None, ax: Axes | N
     tree = checks.as_instance(tree, Tree, _MADE_BY)
     heights = np.append(tree.levels[::-1], 0)[: checks.as_count(most, "most", least=2)]
     ks, k = np.arange(1, len(heights) + 1), tree.suggested_k
-    heading = f"{tree.rule.title}: the largest jump suggests k = {k}"
+    jump = "the largest jump in √(2 × increase)" if tree.rule.sums_vko else "the largest jump"
+    heading = f"{tree.rule.title}: {jump} suggests k = {k}"
     return show(by_k_scene(ks, heights, k, label=tree.rule.level_name, title=heading), ax, title)
 
 

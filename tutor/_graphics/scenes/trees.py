@@ -4,7 +4,7 @@ import numpy as np
 
 from tutor._common.notation import counted, number
 from tutor._common.types import Ints
-from tutor._graphics.marks import Areas, Lines, Mark, Points, Texts, boxes, places, rule
+from tutor._graphics.marks import Areas, Lines, Mark, Points, Texts, boxes, places, rule, segments
 from tutor._graphics.palette import ACCENT, GREY, HIDDEN, INK, WHITE, Legend
 from tutor._graphics.scene import Axis, Scene
 from tutor.cluster.results.tree import Tree
@@ -93,9 +93,8 @@ class Dendrogram:
             words = [number(level)]
             label = Texts(f"level {made}", at, words=words, shift=(0, 12), bold=True, halo=True)
             marks = [glow, *marks, label]
-        return Scene(
-            *self._axes(top), marks, "Dendrogram (zoomed in)" if top < self.top else "Dendrogram"
-        )
+        title = self.tree.rule.title
+        return Scene(*self._axes(top), marks, f"{title} (zoomed in)" if top < self.top else title)
 
     def _gap(self, k: int) -> tuple[float, float]:
         """The levels between which a horizontal line leaves k clusters."""
@@ -104,10 +103,11 @@ class Dendrogram:
 
     def cut(self, k: int, colors: Ints, legend: Legend, jump: bool = True) -> Scene:
         """The whole tree, cut into k clusters, and with `jump` its largest jump shaded."""
-        x, y = self._axes(self.top, spare=22 / self.room if jump else 0)
+        margin = (92 if self.tree.rule.sums_vko else 22) if jump else 0
+        x, y = self._axes(self.top, spare=margin / max(self.room - margin, margin, 1))
         marks, made = self._tree(colors, self.n - k, GREY), self.n - k
         if jump and self.n > 2 and np.diff(self.tree.levels).max() > 0:
-            marks = [*self._jump(x), *marks]
+            marks = [*self._jumps(x), *marks]
         title = f"{self.tree.rule.title}, {counted(k, 'cluster')}"
         low, high = self._gap(k)
         if low > high:
@@ -126,18 +126,52 @@ class Dendrogram:
             return Scene(x, y, marks, title, legend)
         numbers = [dict(legend).get(color, "") for color in own.tolist()]
         marks += [
-            Points(f"badges {k}", crossings, own, radius=8.5, shape=0),
-            Texts(f"numbers {k}", crossings, WHITE, words=numbers, size=11.5, bold=True),
+            Points(f"badges {k}", crossings, own, radius=9, shape=0),
+            Texts(f"numbers {k}", crossings, WHITE, words=numbers, bold=True),
         ]
         return Scene(x, y, marks, title)
 
-    def _jump(self, x: Axis) -> list[Mark]:
-        k = self.tree.suggested_k
-        low, high = self.tree.levels[self.n - k - 1 : self.n - k + 1]
-        # Ward's jumps are compared on another scale, so this need not be the tallest in sight.
-        words = "largest jump (√ scale)" if self.tree.rule.sums_vko else "largest jump"
+    def _jumps(self, x: Axis) -> list[Mark]:
+        """A band across the largest jump between the levels, which the left axis measures."""
+        levels, ward = self.tree.levels, self.tree.rule.sums_vko
+        # Ward's increases never fall, so its last is its largest.
+        k = 2 if ward else self.tree.suggested_k
+        low, high = levels[self.n - k - 1 : self.n - k + 1]
+        edge = self.n - 0.5 + 0.01 * self.n
+        band = Areas(
+            "jump", boxes(x.low, edge if ward else x.high, low, high), ACCENT, opacity=0.16
+        )
+        if ward:
+            words = [f"largest jump in VKO: {number(high - low, 2)}"]
+            at = places(self.nodes[-1, 0], high)
+            name = Texts("jump name", at, words=words, shift=(0, 11), halo=True)
+            return [band, name, *self._height_axis(edge, x.high)]
         side = places(x.high, np.clip((low + high) / 2, 0.35 * self.top, 0.75 * self.top))
+        return [band, Texts("jump name", side, words=["largest jump"], shift=(-8, 0), angle=90)]
+
+    def _height_axis(self, left: float, right: float) -> list[Mark]:
+        """SciPy's height beside each merge that has room, and a bar along their largest jump."""
+        levels, heights = self.tree.levels, self.tree.to_scipy()[:, 2]
+        below = self.n - self.tree.suggested_k - 1
+        ticked = [below + 1, below]
+        for merge in range(self.n - 2, -1, -1):
+            if np.abs(levels[ticked] - levels[merge]).min() > 0.06 * self.top:
+                ticked.append(merge)
+        at, middle = places(left, levels[ticked]), places(right, self.top / 2)
+        rise = number(heights[below + 1] - heights[below], 2)
+        words = [number(height, 2) for height in heights[ticked]]
         return [
-            Areas("jump", boxes(x.low, x.high, low, high), ACCENT, opacity=0.16),
-            Texts("jump name", side, words=[words], shift=(-8, 0), angle=90, size=11.5),
+            Lines("heights", places(left, [0, self.top])[None], GREY, width=1),
+            Lines("height jump", at[None, :2], 0, width=6),
+            Lines("height guides", segments(self.nodes[self.n :][ticked], at), GREY, width=0.5),
+            Texts("height ticks", at, words=words, shift=(8, 0), align="left"),
+            Texts("height name", middle, words=["height in SciPy and R"], shift=(-24, 0), angle=90),
+            Texts(
+                "height jump name",
+                middle,
+                0,
+                words=[f"largest jump in height: {rise}"],
+                shift=(-8, 0),
+                angle=90,
+            ),
         ]

@@ -5,15 +5,49 @@ from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 
-from tutor._common.notation import cluster_name, counted, joined, number, operand
+from tutor._common.notation import (
+    cluster_name,
+    counted,
+    denoised,
+    equation,
+    joined,
+    number,
+    operand,
+)
 from tutor._common.printout import Arithmetic, Block, Grid, Sentence
 from tutor._common.types import Floats, Ints
 from tutor.cluster.labels import labelled, vko_terms
 from tutor.cluster.results.steps import Step
 
 _MOST_SHOWN = 8
+
+
+def written_mean(values: Floats) -> str:
+    """(1 + 2)/2 = 1.5"""
+
+    def write(digits: int) -> str:
+        return f"({joined(values, most=5, write=lambda x: operand(x, digits))})/{len(values)}"
+
+    return equation(write, lambda x: denoised(x.mean(), x), values)
+
+
+def written_share(size: int, by: int, square: float) -> str:
+    """What a unit adds to the VKO of a cluster that it leaves (by −1) or joins (by +1)."""
+    return equation(
+        lambda digits: f"{size}/{size + by} × {number(square, digits)}",
+        lambda x: size / (size + by) * x,
+        square,
+    )
+
+
+def written_difference(a: float, b: float) -> str:
+    """5 − 2 = 3"""
+    return equation(
+        lambda digits: f"{number(a, digits)} − {number(b, digits)}",
+        lambda x: denoised(x[0] - x[1], x),
+        [a, b],
+    )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -54,6 +88,11 @@ class LeaderStep(Step):
         gaps = self.table.to_numpy()[placed] - self.positions[self.codes[placed]]
         return float((gaps**2).sum()) if placed.any() else np.nan
 
+    def squares_to_leaders(self, rows: Ints) -> Floats:
+        """The squared distance from each of these units to each leader."""
+        x = self.table.to_numpy()
+        return np.asarray((denoised(x[rows, None] - self.positions, x) ** 2).sum(axis=2))
+
     def renumbered(self, order: Ints) -> Self:
         """The same step, with the leader `order[i]` as cluster i + 1."""
         new = np.append(np.argsort(order), -1)
@@ -65,7 +104,9 @@ class LeaderStep(Step):
         )
 
     def working(self) -> list[Block]:
-        return [Grid.of(self.centers, most=12)]
+        centers = self.centers.copy()
+        centers[:] = denoised(self.positions, self.table.to_numpy())
+        return [Grid.of(centers, most=12)]
 
 
 class Start(LeaderStep):
@@ -103,10 +144,10 @@ class Assign(LeaderStep):
             )
         return words
 
-    def working(self) -> list[Block]:
+    def working(self, most: int = _MOST_SHOWN) -> list[Block]:
         others = np.setdiff1d(np.arange(len(self.codes)), self.moved)
-        rows = np.sort(np.concatenate([self.moved, others])[:_MOST_SHOWN])
-        squares = cdist(self.table.to_numpy()[rows], self.positions, "sqeuclidean")
+        rows = np.sort(np.concatenate([self.moved, others])[:most])
+        squares = self.squares_to_leaders(rows)
         caption = "Squared distances to the leaders:"
         if len(rows) < len(self.codes):
             caption = (
@@ -134,12 +175,14 @@ class Move(LeaderStep):
     def working(self) -> list[Block]:
         if self.positions.size > _MOST_SHOWN:
             return super().working()
-        lines = []
-        for leader, means in enumerate(self.positions):
-            members = self.table.to_numpy()[self.codes == leader]
-            for variable, values, mean in zip(self.table.columns, members.T, means, strict=True):
-                total = f"({joined(values, most=5, write=operand)})/{len(values)}"
-                lines.append(f"leader {leader + 1}, {variable}: {total} = {number(mean)}")
+        x = self.table.to_numpy()
+        lines = [
+            f"leader {leader + 1}, {variable}: {written_mean(values)}"
+            for leader in range(len(self.positions))
+            for variable, values in zip(
+                self.table.columns, denoised(x, x)[self.codes == leader].T, strict=True
+            )
+        ]
         return [Arithmetic(lines)]
 
 
@@ -164,11 +207,10 @@ class Relocation(LeaderStep):
     def working(self) -> list[Block]:
         sizes, (own, other) = np.bincount(self.codes_before), self.squares
         p, q = sizes[self.codes_before[self.moved[0]]], sizes[self.codes[self.moved[0]]]
-        saved, cost = p / (p - 1) * own, q / (q + 1) * other
         lines = [
-            f"leaving saves {p}/{p - 1} × {number(own)} = {number(saved)}",
-            f"joining costs {q}/{q + 1} × {number(other)} = {number(cost)}",
-            f"VKO falls by {number(saved)} − {number(cost)} = {number(saved - cost)}",
+            f"leaving saves {written_share(p, -1, own)}",
+            f"joining costs {written_share(q, 1, other)}",
+            f"VKO falls by {written_difference(p / (p - 1) * own, q / (q + 1) * other)}",
         ]
         return [Arithmetic(lines)]
 

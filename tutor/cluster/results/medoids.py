@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tutor._common.notation import counted, joined, number
+from tutor._common.notation import added, counted, joined, number
 from tutor._common.printout import Arithmetic, Block, Grid, Printable, Sentence
 from tutor._common.types import Ints
 from tutor.cluster.kernels.medoid_costs import build_costs, nearest_medoid, swap_costs
@@ -79,11 +79,10 @@ class MedoidStep(Step):
         marked = [(rows.index(row), min(self.rows.index(row), len(columns) - 1)) for row in chosen]
         cells = [list(map(number, costs[row])) for row in rows]
         which = "each candidate" if len(rows) == len(ranked) else f"the best {len(rows)} candidates"
-        terms = joined(d[self.rows].min(axis=0), write=number)
         return [
             Sentence(f"The cost with {which}:"),
             Grid(list(map(str, units[rows])), columns, cells, marked, corner=corner),
-            Arithmetic([f"cost = {terms} = {number(self.cost)}"]),
+            Arithmetic([f"cost = {added(d[self.rows].min(axis=0))}"]),
         ]
 
 

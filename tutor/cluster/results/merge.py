@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tutor._common.notation import cluster_name, counted, joined, number, operand
+from tutor._common.notation import cluster_name, counted, equation, joined, number, operand
 from tutor._common.printout import Arithmetic, Block, Grid, Sentence
 from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
@@ -179,19 +179,24 @@ class Merge(Step):
         cells = [[number(value), number(so_far + value)] for *_, value in pairs]
         return Grid(names, ["increase", "VKO"], cells, marked=[(0, 1)], corner="candidate")
 
+    def update(self, c: int) -> str:
+        """The new cluster's distance to a place, with its numbers: min(5; 2) = 2."""
+        (a, b), rule = self.places, self.tree.rule
+        entries, (na, nb, nc) = (
+            self.matrix[[a, b, a], [c, c, b]],
+            np.bincount(self.codes)[[a, b, c]],
+        )
+
+        def write(digits: int) -> str:
+            ac, bc, ab = (operand(entry, digits) for entry in entries)
+            return rule.formula.format(ac=ac, bc=bc, ab=ab, na=na, nb=nb, nc=nc)
+
+        return equation(write, lambda d: rule.update(d[0], d[1], d[2], na, nb, nc), entries)
+
     def updates(self, most: int = _MOST_SHOWN) -> list[str]:
         """Each new distance with its numbers, such as d([A,B],C) = min(5; 2) = 2."""
-        (a, b), d, sizes = self.places, self.matrix, np.bincount(self.codes)
-        lines = []
-        for c in (place for place in self.shown(most) if place not in self.places):
-            entries = {"ac": d[a, c], "bc": d[b, c], "ab": d[a, b]}
-            written = self.tree.rule.formula.format(
-                na=sizes[a], nb=sizes[b], nc=sizes[c], **{k: operand(v) for k, v in entries.items()}
-            )
-            lines.append(
-                f"d({self.name(a, b)},{self.name(c)}) = {written} = {number(self.new_row[c])}"
-            )
-        return lines
+        others = (place for place in self.shown(most) if place not in self.places)
+        return [f"d({self.name(*self.places)},{self.name(c)}) = {self.update(c)}" for c in others]
 
     def terms(self, digits: int = 4) -> list[str]:
         """The VKO after the merge, term by term for each variable; empty without the table."""

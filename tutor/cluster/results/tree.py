@@ -57,6 +57,15 @@ class Tree(Hierarchy, Printable):
         # Reversed, so that of equal jumps the one with fewer clusters wins.
         return 2 + int(first_smallest(-np.diff(heights)[::-1])) if len(heights) > 1 else 2
 
+    @property
+    def _advice(self) -> str:
+        if self.rule.sums_vko and self.suggested_k != 2:
+            return (
+                "The largest jump in VKO suggests 2 clusters. "
+                f"In SciPy's and R's heights, √(2 × increase), it suggests {self.suggested_k}."
+            )
+        return f"The largest jump suggests {self.suggested_k} clusters."
+
     def cut(self, k: int | None = None) -> pd.Series:
         """Each unit's cluster when k are left; by default, at the largest jump."""
         count = self.suggested_k if k is None else checks.as_k(k, len(self.units))
@@ -128,7 +137,7 @@ class Tree(Hierarchy, Printable):
         blocks: list[Block] = [
             Sentence(" ".join(heading), strong=True),
             Grid.of(self.to_frame().tail(_MOST_PRINTED)),
-            Sentence(f"The largest jump suggests {self.suggested_k} clusters."),
+            Sentence(self._advice),
         ]
         if self.inversions:
             steps = joined(map(number, self.inversions), ", ")
