@@ -1,38 +1,36 @@
 """Hierarchical clustering on a distance matrix, as in lesson 02."""
 
+import numpy as np
+
 from tutor._common import checks
-from tutor._common.errors import InputError
+from tutor._common.errors import MAX_UNITS_FOR_DISTANCES, InputError
 from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints
+from tutor.cluster.kernels.centres import Centres
 from tutor.cluster.kernels.matrices import Matrices
 from tutor.cluster.kernels.merges import Merges
 from tutor.cluster.linkages import LINKAGES, Linkage, linkages_for
 from tutor.cluster.results.tree import Tree
-from tutor.cluster.ward import matrix_of_increases, ward_merges
+from tutor.cluster.ward import increase_in_vko, matrix_of_increases, merge_by_ward
 from tutor.metrics.catalogue import METRICS
-from tutor.metrics.distances import Distances, as_distances
+from tutor.metrics.distances import Distances, as_distances, square_matrix
 
 
-def merge_all(clusters: Matrices, linkage: Linkage, until: int = 1) -> None:
+def merge_all(clusters: Matrices, linkage: Linkage, clusters_left: int = 1) -> None:
     """Merge the two closest clusters, again and again, until one is left.
 
-    At first every unit is a cluster, with a row and a column of the matrix.
+    `clusters` holds the distance matrix, in which at first every unit is a cluster.
     """
-    for _ in progress(range(len(clusters) - until), "Merging"):
+    for _ in progress(range(len(clusters) - clusters_left), "Merging"):
         # The smallest entry of the matrix names the pair, a and b. It is the level of the merge.
         a, b = clusters.closest_pair()
         level = clusters.entry(a, b)
 
         # How far is the new cluster from each other cluster? The linkage says, from the two old
-        # rows: single takes the smaller number, complete the larger. linkages.py has all seven.
-        new_row = linkage.update(
-            clusters.row(a),
-            clusters.row(b),
-            level,
-            clusters.size(a),
-            clusters.size(b),
-            clusters.sizes,
-        )
+        # rows: single takes the smaller number, and complete the larger. Only the linkages of
+        # lesson 07 also need the level and the sizes. They are all in linkages.py.
+        sizes = clusters.size(a), clusters.size(b), clusters.sizes
+        new_row = linkage.update(clusters.row(a), clusters.row(b), level, *sizes)
 
         # The new row replaces the two old ones, so the matrix is one smaller.
         clusters.merge(a, b, new_row)
@@ -97,6 +95,17 @@ def merges_of(stack: Floats, linkage: str, metric: str | None) -> Merges:
     return clusters.merges()
 
 
+def ward_merges(x: Floats) -> Merges:
+    """Ward's merges of a table, from the centres."""
+    clusters = Centres(x, cost=increase_in_vko)
+    merges = merge_by_ward(clusters)
+    # Costs that differ by about the tie rule's tolerance are tied or not by the order of the
+    # merges. Then only the matrix, one merge at a time, gives what the steps will show.
+    if clusters.has_near_tie and len(x) <= MAX_UNITS_FOR_DISTANCES:
+        return merges_of(square_matrix("sqeuclidean", x, np.ones(x.shape[1]))[None], "ward", None)
+    return merges
+
+
 # A matrix of this many clusters is cheap to build and to keep.
 _MOST_KEPT = 2000
 
@@ -116,7 +125,7 @@ class Replay:
         clusters = self._kept
         if clusters is None or len(clusters) < k:
             clusters = _prepared(d.fresh_matrix()[None], self._linkage, d.metric)
-        merge_all(clusters, linkage, until=k)
+        merge_all(clusters, linkage, clusters_left=k)
         self._kept = clusters if k <= _MOST_KEPT else None
         matrix: Floats = clusters.remaining()[0]
         return matrix.copy() if self._kept else matrix
