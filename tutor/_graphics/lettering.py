@@ -32,8 +32,8 @@ def width_of(words: str, size: float) -> float:
 def shortened(name: str, most: int = NAME_WIDTH) -> str:
     """A name on one line, cut short if it is very long. A number near its end is kept.
 
-    >>> shortened("Bilje pri Novi Gorici", 11), shortened("[Murska Sobota +12]", 11)
-    ('Bilje pri…', '[Mursk…+12]')
+    >>> shortened("Bilje pri Novi Gorici", 11), shortened("Murska Sobota 12", 11)
+    ('Bilje pri…', 'Murska…a 12')
     """
     name = " ".join(name.splitlines())
     if len(name) <= most:

@@ -10,8 +10,6 @@ from tutor._graphics.lettering import shortened, width_of
 from tutor._graphics.marks import FONT, SMALL
 from tutor._graphics.scene import Axis
 
-_SMALLEST = 9.5
-
 
 class Ticks(NamedTuple):
     at: list[float]
@@ -31,7 +29,9 @@ def round_numbers(axis: Axis, bins: Any = "auto") -> MaxNLocator:
     return MaxNLocator(bins, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=2 - axis.whole)
 
 
-def ticks(axis: Axis, length: float, horizontal: bool, longest: int = NAME_WIDTH) -> Ticks:
+def ticks(
+    axis: Axis, length: float, horizontal: bool, longest: int = NAME_WIDTH, smallest: float = 9.5
+) -> Ticks:
     """Round numbers, or names: level if they fit, else slanted, then smaller, and at last none."""
     if axis.hidden:
         return Ticks([], [])
@@ -42,11 +42,11 @@ def ticks(axis: Axis, length: float, horizontal: bool, longest: int = NAME_WIDTH
         at = values[(axis.low <= values) & (values <= axis.high)].tolist()
         return Ticks(at, [number(value, 10) for value in at])
     room = length / max(len(axis.names), 1)
-    if room < _SMALLEST:
+    if room < smallest:
         return Ticks([], [])
     at, words = list(range(len(axis.names))), [shortened(name, longest) for name in axis.names]
     for level in (Ticks(at, words, FONT), Ticks(at, words, SMALL)):
         if room > 1.2 * level.size and (not horizontal or level.widest < room - 4):
             return level
-    angle = 25 if room > 50 else 45 if room > 17 else 90
-    return Ticks(at, words, min(SMALL, max(_SMALLEST, 0.65 * room)), angle if horizontal else 0)
+    angle = 25 if room > 50 else 45 if room > 16 else 90
+    return Ticks(at, words, min(SMALL, max(smallest, 0.65 * room)), angle if horizontal else 0)

@@ -76,14 +76,14 @@ def indices(
     # A narrow figure keeps its type large where it must shrink to the width of a page.
     columns = 2 if len(names) <= 4 else 3
     rows = -(-len(names) // columns)
-    host = axes_for(ax, (2.4 * columns, 2.1 * rows))
+    host = axes_for(ax, (2.4 * columns, 2.0 * rows))
     host.set_axis_off()
     host.set_title(title or "", size=FONT * PT, weight="bold", parse_math=False)
     for place, name in enumerate(names):
         row, column = divmod(place, columns)
-        box = np.array([column + 0.27, rows - row - 0.8, 0.7, 0.56]) / ([columns, rows] * 2)
+        box = np.array([column + 0.27, rows - row - 0.86, 0.68, 0.6]) / ([columns, rows] * 2)
         scene = index_scene(choice, name)
-        draw(replace(scene, x=replace(scene.x, label="k")), host.inset_axes(tuple(box)))
+        draw(replace(scene, x=replace(scene.x, label="")), host.inset_axes(tuple(box)))
     return host
 
 

@@ -14,7 +14,7 @@ from tutor._graphics.palette import ACCENT, GREY, SKY
 from tutor.widgets.panel import Box
 
 # Sizes of type to try, each with the length to which a grid's names are shortened.
-_TRIALS = [(15, 60), (14, 60), (13, 60), (12, 60), (11, 40), (10, 41), (10, 14), (10, 9), (10, 7)]
+_TRIALS = [(12, 60), (11, 60), (10, 60), (9, 60), (8, 60), (8, 20)]
 # A line's height and a fixed-width letter's width, for type of size 1.
 _PITCH, _LETTER = 1.34, 0.602
 

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tutor.widgets.board import Board
-from tutor.widgets.panel import Picture
+from tutor.widgets.panel import Box, Picture
+from tutor.widgets.tasks.task import Task
 
-WIDTH, HEIGHT = 1000, 436
+# A picture is at most half the page wide, so that its type is still readable alone on a phone.
+WIDTH, HEIGHT = 800, 360
+LEFT, RIGHT = Box(0, 0, 395, HEIGHT), Box(405, 0, WIDTH, HEIGHT)
 
 
 class Frame(NamedTuple):
@@ -40,10 +43,16 @@ class Film(ABC):
     title: str
     steps: range
     height = HEIGHT
+    # Whether it is small enough to offer "your move" unasked.
+    playable = False
 
     @abstractmethod
     def frame(self, step: int) -> Frame:
         """What is on show at a step."""
+
+    def tasks(self, step: int) -> list[Task]:
+        """What "your move" asks at a step, before it shows the next."""
+        return []
 
     def controls(self) -> list[Control]:
         """What the reader can change, given a kernel."""

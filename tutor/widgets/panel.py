@@ -28,9 +28,9 @@ from tutor._graphics.marks import (
 from tutor._graphics.name_placement import place
 from tutor._graphics.palette import FAINT
 from tutor._graphics.scene import Axis, Scene
-from tutor._graphics.ticks import ticks
+from tutor._graphics.ticks import Ticks, ticks
 
-_HEADING, _LABEL, _LONGEST_NAME = 24, 18, 15
+_HEADING, _LABEL, _LONGEST_NAME = 24, 18, 12
 
 
 class Box(NamedTuple):
@@ -86,9 +86,13 @@ def _cut_off(polygons: Floats, box: Box) -> Floats:
     return np.array([np.resize(part, (most, 2)) for part in cut])
 
 
-def _label(key: str, xy: Floats, label: str, room: float, angle: float = 0) -> Texts:
-    size = float(np.clip(room / (width_of(label, 1) or 1), 10.5, SMALL))
-    return Texts(key, xy, words=[shortened(label, int(room / 5.2))], size=size, angle=angle)
+def _ticks(axis: Axis, length: float, horizontal: bool) -> Ticks:
+    return ticks(axis, length, horizontal, _LONGEST_NAME, smallest=SMALL)
+
+
+def _fitted(words: str, room: float) -> list[str]:
+    """Words cut to their room. Smaller type would be unreadable on a phone."""
+    return [shortened(words, int(len(words) * room / (width_of(words, SMALL) or 1)))]
 
 
 class Panel:
@@ -114,9 +118,9 @@ class Panel:
     def _data_area(self, x: Axis, y: Axis, aspect: float | None) -> DataArea:
         """What the ticks and labels leave of the box."""
         outer, (width, height) = self.box, self.box.size
-        up = ticks(y, height - 60, False, _LONGEST_NAME)
-        left = _LABEL * bool(y.label) + max(up.widest, 16) + 8
-        across = ticks(x, width - left - 8, True, _LONGEST_NAME)
+        up = _ticks(y, height - 60, False)
+        left = _LABEL * bool(y.label) + (0 if y.hidden else max(up.widest, 16) + 8)
+        across = _ticks(x, width - left - 8, True)
         slant = np.radians(across.angle)
         below = across.widest * np.sin(slant) + 18 * bool(across.words) + _LABEL * bool(x.label) + 2
         for at, word in zip(across.at, across.words, strict=True) if across.angle else ():
@@ -134,11 +138,12 @@ class Panel:
         """Where the data go, and the grid, ticks and labels around them."""
         area = self._data_area(x, y, aspect)
         low, high, (width, height) = area.low, area.low + area.span, area.box.size
-        across = ticks(replace(x, low=low[0], high=high[0]), width, True, _LONGEST_NAME)
-        up = ticks(replace(y, low=low[1], high=high[1]), height, False, _LONGEST_NAME)
+        across = _ticks(replace(x, low=low[0], high=high[0]), width, True)
+        up = _ticks(replace(y, low=low[1], high=high[1]), height, False)
         feet, sides = area.to_page(places(across.at, low[1])), area.to_page(places(low[0], up.at))
         ruled, middle = feet if x.names is None else feet[:0], area.to_page((low + high) / 2)
         under = Texts("x ticks", feet, words=across.words, size=across.size, shift=(0, -11))
+        beside = places(self.box.left + 8, (self.box.bottom + self.box.top - _HEADING) / 2)
         if across.angle:
             under = replace(under, angle=across.angle, shift=(0, -7), align="right")
         return area, [
@@ -146,17 +151,20 @@ class Panel:
             Lines("rows", segments(sides, np.add(sides, (width, 0))), FAINT, width=1),
             Texts("y ticks", sides, words=up.words, size=up.size, shift=(-5, 0), align="right"),
             under,
-            _label("x label", places(middle[0], self.box.bottom + 10), x.label, width),
-            _label("y label", places(self.box.left + 8, middle[1]), y.label, height, 90),
+            Texts(
+                "x label", places(middle[0], self.box.bottom + 10), words=_fitted(x.label, width)
+            ),
+            Texts("y label", beside, words=_fitted(y.label, self.box.size[1] - _HEADING), angle=90),
         ]
 
     def _heading(self, scene: Scene) -> list[Mark]:
         """The title on the left and, if there is room for it, the legend on the right."""
         title, level = scene.title.replace("\n", " "), self.box.top - 10
-        size = min(FONT, 0.88 * self.box.size[0] / (width_of(title, 1) or 1))
+        room = 0.88 * self.box.size[0]
+        size = float(np.clip(room / (width_of(title, 1) or 1), SMALL, FONT - 1))
         start = places(self.box.left + 2, level)
         marks: list[Mark] = [
-            Texts("title", start, words=[title], size=size, align="left", bold=True)
+            Texts("title", start, words=_fitted(title, room), size=size, align="left", bold=True)
         ]
         words = [shortened(name, _LONGEST_NAME) for _, name in scene.legend]
         widths = np.array([width_of(word, SMALL) + 22 for word in words])

@@ -4,9 +4,11 @@ from base64 import b64encode
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import traitlets
 from anywidget import AnyWidget
+from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle
 from ipywidgets import DOMWidget
 
@@ -38,14 +40,31 @@ class Player(AnyWidget):
 
     _esm, _css = standalone.MODULE, standalone.STYLE
     _encoded = traitlets.Unicode().tag(sync=True)
+    _twin = traitlets.Unicode().tag(sync=True)
     step = traitlets.CInt(0).tag(sync=True)
 
     def __init__(self, film: Film, step: int = 0, your_move: bool = False) -> None:
         self._film, self._your_move = film, your_move
         self._spare: DisplayHandle | None = None
+        # The opening frame goes first, and the rest is laid out while the browser draws that.
+        opening, self._partial = encode(film, your_move, only=step), len(film.steps) > 1
         # Without a width, a player would collapse in an HBox.
-        super().__init__(_encoded=encode(self._film), step=step, layout={"width": "100%"})
+        super().__init__(_encoded=opening, _twin=uuid4().hex, step=step, layout={"width": "100%"})
         self.on_msg(self._answer)
+        self.observe(lambda _change: self._whole(), "step")
+        if shell := get_ipython():  # type: ignore[no-untyped-call]
+            # A player inside a box is not told that it is being shown.
+            def after_cell() -> None:
+                shell.events.unregister("post_execute", after_cell)
+                self._whole()
+
+            shell.events.register("post_execute", after_cell)
+
+    def _whole(self) -> str:
+        """The film with all its frames, which the browser then has too."""
+        if self._partial:
+            self._partial, self._encoded = False, encode(self._film, self._your_move)
+        return str(self._encoded)
 
     @property
     def steps(self) -> range:
@@ -65,7 +84,8 @@ class Player(AnyWidget):
     def refresh(self, step: int) -> None:
         """Send the browser the film as it now is."""
         with self.hold_sync():
-            self._encoded, self.step = encode(self._film), step
+            self._partial = False
+            self._encoded, self.step = encode(self._film, self._your_move), step
         if self._spare:
             self._spare.update(self._spare_copy(), raw=True)
 
@@ -75,7 +95,7 @@ class Player(AnyWidget):
         try:
             step = self._film.respond(request["control"], request["value"], request["step"])
             if request.get("preview"):
-                reply = {"preview": encode(self._film, [step]), "step": step}
+                reply = {"preview": encode(self._film, only=step), "step": step}
             else:
                 self.refresh(step)
         except InputError as error:
@@ -108,7 +128,7 @@ class Player(AnyWidget):
         if suffix == ".gif":
             stills.save_gif(film, file)
         elif suffix == ".html":
-            page = standalone.html("player_page.html.j2", self._encoded, step, title=film.title)
+            page = standalone.html("player_page.html.j2", self._whole(), step, title=film.title)
             file.write_text(page, encoding="utf-8")
         else:
             stills.save_frame(film, step, file)
@@ -116,19 +136,23 @@ class Player(AnyWidget):
 
     def bundle_for(self, widget: DOMWidget) -> dict[str, Any]:
         """A widget's mime bundle, with this player as the picture for where it cannot run."""
-        frame = self._film.frame(self.step)
+        encoded, frame = self._whole(), self._film.frame(self.step)
         png = b64encode(stills.png(frame, self._film.height)).decode()
         title = f"{self._film.title}. {frame.sentence}"
-        html = standalone.html("player.html.j2", self._encoded, self.step, poster=png, title=title)
+        html = standalone.html(
+            "player.html.j2", encoded, self.step, poster=png, title=title, twin=self._twin
+        )
         view: dict[str, Any] = DOMWidget._repr_mimebundle_(widget)
         return view | {"text/html": html, "image/png": png, "text/plain": title}
 
     def _spare_copy(self) -> dict[str, str]:
-        """A hidden output that takes the place of the widget before it, once the kernel is gone.
+        """An output that plays only while no twin of it does, as when the kernel is gone.
 
         JupyterLab prefers a bundle's widget even when it can only say "model not found".
         """
-        html = standalone.html("player.html.j2", self._encoded, self.step, spare=True)
+        html = standalone.html(
+            "player.html.j2", self._whole(), self.step, twin=self._twin, spare=True
+        )
         return {"text/html": html, "text/plain": ""}
 
     def display_for(self, widget: DOMWidget) -> None:

@@ -5,16 +5,23 @@ from base64 import b64encode
 from importlib.resources import files
 from zlib import crc32
 
+from tutor._common import outcomes
 from tutor._common.pages import render
 
-MODULE = (files(__package__) / "static/player.js").read_text(encoding="utf-8")
-STYLE = (files(__package__) / "static/player.css").read_text(encoding="utf-8")
+_STATIC = files(__package__) / "static"
+# A widget is given one module, so the files are joined. Each uses only those before it.
+_PARTS = ("picture.js", "turn.js", "player.js", "copy.js")
+MODULE = "\n".join([outcomes.SCRIPT, *((_STATIC / part).read_text("utf-8") for part in _PARTS)])
+STYLE = (_STATIC / "player.css").read_text("utf-8")
 # An element can be defined only once on a page, where notebooks of several releases may be open.
 _TAG = f"tutor-copy-{crc32(MODULE.encode()):x}"
 
 
 def html(template: str, encoded: str, step: int, **details: object) -> str:
-    """A template's HTML for an encoded film. The details are a `title`, a `poster` and `spare`."""
+    """A template's HTML for an encoded film.
+
+    The details are a `title`, a `poster`, the widget of which it is a `twin`, and `spare`.
+    """
     film = b64encode(gzip.compress(encoded.encode(), compresslevel=3, mtime=0)).decode()
-    context = {"poster": "", "spare": False} | details
+    context = {"poster": "", "spare": False, "twin": ""} | details
     return render(template, tag=_TAG, module=MODULE, style=STYLE, film=film, step=step, **context)

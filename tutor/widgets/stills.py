@@ -19,7 +19,7 @@ from tutor._graphics.marks import Mark, Texts, places
 from tutor._graphics.palette import PAPER
 from tutor.widgets.film import WIDTH, Film, Frame
 
-_CAPTION, _MARGIN, _CAPTION_SIZE = 44, 8, 16
+_CAPTION, _MARGIN, _CAPTION_SIZE = 38, 8, 13.5
 _GLIDE = (0.15, 0.4, 0.68, 0.9)
 _GLIDE_MS, _HOLD_MS = 70, 1500
 
@@ -30,11 +30,11 @@ def _marks(frame: Frame, height: float) -> dict[object, Mark]:
     marks |= {(b.key, i): mark for b in frame.boards for i, mark in enumerate(b.marks())}
     letter = width_of(frame.sentence, _CAPTION_SIZE) / len(frame.sentence)
     lines = wrap(frame.sentence, int(0.96 * WIDTH / letter), max_lines=2, placeholder=" …")
-    at = places(2, height + _CAPTION / 2 + 20 * ((len(lines) - 1) / 2 - np.arange(len(lines))))
+    at = places(2, height + _CAPTION / 2 + 17 * ((len(lines) - 1) / 2 - np.arange(len(lines))))
     return marks | {frame.sentence: Texts("", at, words=lines, size=_CAPTION_SIZE, align="left")}
 
 
-def _figure(marks: Iterable[Mark], height: float, scale: float = 1) -> Figure:
+def _figure(marks: Iterable[Mark], height: float, scale: float = 1.25) -> Figure:
     """A page at `scale` pixels to a page unit."""
     size = np.add([WIDTH, height + _CAPTION], 2 * _MARGIN) / UNITS_PER_INCH
     figure = Figure(tuple(size), UNITS_PER_INCH * scale, facecolor=rgba(PAPER))
@@ -49,7 +49,7 @@ def _figure(marks: Iterable[Mark], height: float, scale: float = 1) -> Figure:
 
 def save_frame(film: Film, step: int, path: Path) -> None:
     """One frame, in the format that the file's ending names."""
-    _figure(_marks(film.frame(step), film.height).values(), film.height, scale=2).savefig(path)
+    _figure(_marks(film.frame(step), film.height).values(), film.height, scale=2.5).savefig(path)
 
 
 def _image(marks: Iterable[Mark], height: float) -> Image.Image:

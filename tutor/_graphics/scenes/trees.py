@@ -48,7 +48,7 @@ class Dendrogram:
     `room` is roughly how wide it will be drawn, in page units.
     """
 
-    def __init__(self, tree: Tree, order: str = "reading", room: float = 420) -> None:
+    def __init__(self, tree: Tree, order: str = "reading", room: float = 330) -> None:
         self.room = room
         self.tree, self.n, leaves = tree, len(tree.units), tree.leaf_order(order)
         across = np.argsort(leaves).astype(float).tolist()

@@ -17,6 +17,8 @@ from tutor._graphics.scene import Axis, Scene
 from tutor.cluster.labels import cluster_means
 
 MOST_NAMED = 30
+# A player's picture is small, so of more units than this it names only those that a step concerns.
+_MOST_IN_PLAYER = 10
 # More lines than this only paint the picture over.
 _MOST_LINES = 400
 _NOWHERE = np.empty((0, 2))
@@ -57,9 +59,16 @@ class Scatter:
         self.plane, self.xy = plane, plane.xy
         self.x, self.y, self.aspect = plane.axes(also, equal)
         self.units = [shortened(str(unit)) for unit in plane.table.index]
-        size = FONT + 1 if len(self.units) <= 10 else SMALL - 1
-        names = Names("names", self.xy, words=self.units, size=size, gap=gap, avoid=also)
-        self._names = [names] if len(self.units) <= MOST_NAMED else []
+        self._also, self._gap, self._names = also, gap, cache(self._names_of)
+
+    def _names_of(self, rows: tuple[int, ...]) -> list[Names]:
+        size = FONT + 1 if len(self.xy) <= _MOST_IN_PLAYER else SMALL
+        others = np.delete(self.xy, rows, axis=0) if len(self.xy) <= MOST_NAMED else _NOWHERE
+        words, avoid = [self.units[row] for row in rows], np.vstack([self._also, others])
+        names = Names(
+            "names", self.xy[list(rows)], words=words, size=size, gap=self._gap, avoid=avoid
+        )
+        return [names] if rows else []
 
     def points(self, colors: Ints) -> Points:
         """The units alone."""
@@ -72,12 +81,16 @@ class Scatter:
         under: Sequence[Mark] = (),
         centers: Sequence[Mark] = (),
         title: str = "",
+        named: Ints | None = None,
     ) -> Scene:
-        """The units in these colours, over other marks."""
+        """The units in these colours, over other marks. `named` holds the rows that matter most."""
+        n, units = len(self.xy), self.points(colors)
+        if named is None or n <= _MOST_IN_PLAYER:
+            named = np.arange(n if n <= MOST_NAMED else 0)
         # A centre must neither hide one of a few units nor drown among many.
-        units = self.points(colors)
-        marks = [*centers, units] if self._names else [units, *centers]
-        return Scene(self.x, self.y, [*under, *marks, *self._names], title, legend, self.aspect)
+        marks = [*centers, units] if n <= MOST_NAMED else [units, *centers]
+        names = self._names(tuple(named[:MOST_NAMED].tolist()))
+        return Scene(self.x, self.y, [*under, *marks, *names], title, legend, self.aspect)
 
 
 def regions(key: str, centers: Floats, view: Scatter) -> Areas:
@@ -98,7 +111,7 @@ def regions(key: str, centers: Floats, view: Scatter) -> Areas:
 def _country() -> tuple[Floats, Names]:
     where = datasets.station_locations()
     xy = where[["longitude", "latitude"]].to_numpy()
-    return datasets.slovenia(), Names("names", xy, words=list(where.index), gap=9)
+    return datasets.slovenia(), Names("names", xy, words=list(where.index), gap=8)
 
 
 def map_scene(colors: Ints, legend: Legend) -> Scene:
@@ -107,7 +120,7 @@ def map_scene(colors: Ints, legend: Legend) -> Scene:
     marks = [
         Areas("land", border[None], FAINT, opacity=0.7),
         Lines("border", border[None], GREY, width=1.2),
-        Points("units", names.xy, colors, radius=7.5, tips=names.words),
+        Points("units", names.xy, colors, radius=6.5, tips=names.words),
         names,
     ]
     (west, south), (east, north) = border.min(axis=0), border.max(axis=0)

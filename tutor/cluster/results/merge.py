@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -179,24 +179,22 @@ class Merge(Step):
         cells = [[number(value), number(so_far + value)] for *_, value in pairs]
         return Grid(names, ["increase", "VKO"], cells, marked=[(0, 1)], corner="candidate")
 
-    def update(self, c: int) -> str:
-        """The new cluster's distance to a place, with its numbers: min(5; 2) = 2."""
-        (a, b), rule = self.places, self.tree.rule
-        entries, (na, nb, nc) = (
-            self.matrix[[a, b, a], [c, c, b]],
-            np.bincount(self.codes)[[a, b, c]],
-        )
+    def formula(self, c: int, digits: int = 4) -> str:
+        """The new cluster's distance to a place, before it is worked out: min(5; 2)."""
+        a, b = self.places
+        ac, bc, ab = (operand(entry, digits) for entry in self.matrix[[a, b, a], [c, c, b]])
+        na, nb, nc = np.bincount(self.codes)[[a, b, c]]
+        return self.tree.rule.formula.format(ac=ac, bc=bc, ab=ab, na=na, nb=nb, nc=nc)
 
-        def write(digits: int) -> str:
-            ac, bc, ab = (operand(entry, digits) for entry in entries)
-            return rule.formula.format(ac=ac, bc=bc, ab=ab, na=na, nb=nb, nc=nc)
-
-        return equation(write, lambda d: rule.update(d[0], d[1], d[2], na, nb, nc), entries)
+    def _update(self, c: int) -> str:
+        (a, b), update = self.places, self.tree.rule.update
+        entries, sizes = self.matrix[[a, b, a], [c, c, b]], np.bincount(self.codes)[[a, b, c]]
+        return equation(partial(self.formula, c), lambda d: update(*d, *sizes), entries)
 
     def updates(self, most: int = _MOST_SHOWN) -> list[str]:
         """Each new distance with its numbers, such as d([A,B],C) = min(5; 2) = 2."""
         others = (place for place in self.shown(most) if place not in self.places)
-        return [f"d({self.name(*self.places)},{self.name(c)}) = {self.update(c)}" for c in others]
+        return [f"d({self.name(*self.places)},{self.name(c)}) = {self._update(c)}" for c in others]
 
     def terms(self, digits: int = 4) -> list[str]:
         """The VKO after the merge, term by term for each variable; empty without the table."""

@@ -21,13 +21,13 @@ from tutor.widgets.film import Control, Film, Frame
 from tutor.widgets.panel import Box, Panel
 from tutor.widgets.viewpoint import Viewpoint
 
-_HEIGHT, _MIDDLE = 520, 220
+_HEIGHT, _MIDDLE = 430, 185
 _BOXES = [
-    Box(0, _MIDDLE, 480, _HEIGHT),
-    Box(495, _MIDDLE, 1000, _HEIGHT),
-    Box(0, 0, 480, _MIDDLE - 6),
-    Box(495, 0, 742, _MIDDLE - 6),
-    Box(752, 0, 1000, _MIDDLE - 6),
+    Box(0, _MIDDLE, 395, _HEIGHT),
+    Box(405, _MIDDLE, 800, _HEIGHT),
+    Box(0, 0, 395, _MIDDLE - 6),
+    Box(405, 0, 600, _MIDDLE - 6),
+    Box(605, 0, 800, _MIDDLE - 6),
 ]
 
 
@@ -95,7 +95,7 @@ class Overview(Film):
             clusters = silhouette_scene(silhouette_widths(analysis.d, labels), colors, [], 12)
         scenes = [
             clusters,
-            Scatter(self.viewpoint.plane).scene(colors, legend, title="Units"),
+            Scatter(self.viewpoint.plane).scene(colors, legend, title="Units", named=np.arange(0)),
             _profiles(analysis, colors),
             *(_index(analysis, name, k) for name in analysis.indices),
         ]

@@ -11,6 +11,11 @@ from tutor.widgets.board import Board
 from tutor.widgets.film import Control
 from tutor.widgets.methods.merging import Merging, board
 from tutor.widgets.player import Player
+from tutor.widgets.tasks.merges import lettered, linkage_tasks
+from tutor.widgets.tasks.task import Task
+
+# How many clusters a board has room for, and how many letters a third of the page.
+_MOST_SMALL, _MOST_LARGE, _THIRD = 6, 4, 34
 
 
 class LinkageFilm(Merging):
@@ -28,44 +33,58 @@ class LinkageFilm(Merging):
         return step
 
     @property
-    def _most(self) -> int:
-        """How many clusters of the matrix there is room for."""
-        return 5 if all(len(unit) <= 4 for unit in self.scatter.units) else 4
+    def _entries(self) -> str:
+        if self.tree.rule.sums_vko:
+            return "VKO increases"
+        if self.tree.rule.geometric or self.d.metric == "sqeuclidean":
+            return "Squared distances"
+        return f"Distances ({self.d.metric})"
+
+    def grow(self, linkage: str) -> None:
+        super().grow(linkage)
+        # A small run shows its whole matrix before and after a merge. Others show less, larger.
+        self.small = self.n <= _MOST_SMALL and all(
+            merge.grid_before().edges[-1] <= _THIRD for merge in self.tree.steps
+        )
+        self.most = _MOST_SMALL if self.small else _MOST_LARGE
 
     def _matrix(self, made: int, grid: Grid) -> Board:
-        if self.tree.rule.sums_vko:
-            heading = "VKO increases"
-        elif self.tree.rule.geometric or self.d.metric == "sqeuclidean":
-            heading = "Squared distances"
-        else:
-            heading = f"Distances ({self.d.metric})"
+        heading = self._entries
         if len(grid.rows) < self.n - made:
             heading = f"{heading}, {len(grid.rows)} of {self.n - made} clusters"
-        return board(f"matrix {made}", 4, 350, Sentence(heading), grid)
+        right = 250 if self.small else 440
+        return board(
+            f"matrix {made}", 4, right, Sentence(heading), grid if self.small else lettered(grid)
+        )
 
     def opening(self) -> list[Board]:
-        unmarked = replace(self.tree.steps[0].grid_before(self._most), marked=())
+        matrix = self._matrix(0, replace(self.tree.steps[0].grid_before(self.most), marked=()))
         question = Sentence("Which two clusters are the closest?")
-        return [self._matrix(0, unmarked), board("question", 370, 1000, question)]
+        return [matrix, board("question", matrix.box.right + 10, 800, question)]
 
     def working(self, merge: Merge) -> list[Board]:
-        made, most = merge.index, self._most
-        before = self._matrix(made, merge.grid_before(most))
+        made, before = merge.index, self._matrix(merge.index, merge.grid_before(self.most))
+        left = before.box.right + 10
         if self.n - made == 2:
-            return [before, board("done", 370, 1000, Sentence("All units are now in one cluster."))]
+            return [before, board("done", left, 800, Sentence("All units are now in one cluster."))]
         how = (
             "VKO increases for the new cluster"
             if self.tree.rule.sums_vko
             else "Distances from the new cluster"
         )
+        updates = Sentence(how), Arithmetic(merge.updates(self.most))
+        if not self.small:
+            return [before, board(f"updates {made}", left, 800, *updates)]
         return [
             before,
-            board(f"updates {made}", 366, 690, Sentence(how), Arithmetic(merge.updates(most))),
+            board(f"updates {made}", left, 555, *updates),
             # The next step starts from a board with this key, so the matrix glides across.
-            board(
-                f"matrix {made + 1}", 706, 1000, Sentence("The new matrix"), merge.grid_after(most)
-            ),
+            board(f"matrix {made + 1}", 565, 800, Sentence("The new matrix"), merge.grid_after()),
         ]
+
+    def ask(self, index: int) -> list[Task]:
+        merge = self.tree.steps[index]
+        return linkage_tasks(merge, self.asking(merge), self.scatter.xy, self._entries)
 
 
 def linkage(

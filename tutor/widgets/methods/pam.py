@@ -1,14 +1,17 @@
 """PAM: medoids are added and swapped, beside a cost that falls."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from tutor._common import checks
 from tutor._common.notation import counted
 from tutor._common.printout import Sentence
-from tutor._common.types import TableLike
+from tutor._common.types import Ints, TableLike
 from tutor._graphics.palette import GREY
 from tutor._graphics.projection import coordinates
+from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.curves import progress_scene
 from tutor._graphics.scenes.units import Scatter, center_marks, spokes
 from tutor.cluster.pam import pam as run_pam
@@ -17,6 +20,8 @@ from tutor.widgets.board import Board
 from tutor.widgets.film import Frame
 from tutor.widgets.methods.run import BOARD, MOST_CLUSTERS, Run
 from tutor.widgets.player import Player
+from tutor.widgets.tasks.medoids import medoid_task
+from tutor.widgets.tasks.task import Task
 from tutor.widgets.viewpoint import as_playable
 
 
@@ -37,23 +42,34 @@ class PamFilm(Run):
         return Scatter(self.viewpoint.plane, gap=12)
 
     def draw(self, index: int) -> Frame:
-        scatter, xy, k = self.scatter, self.scatter.xy, len(self.colors)
-        curve = self.right.show(progress_scene(self.costs, index, "Cost"))
+        k, medoids = len(self.colors), self.run[index - 1].rows if index else []
+        units = self._units(index, self.worth_naming(np.array(medoids, dtype=np.intp)))
+        pictures = [
+            self.left.show(units),
+            self.right.show(progress_scene(self.costs, index, "Cost")),
+        ]
         if index == 0:
-            grey = np.full(len(xy), GREY)
-            units = scatter.scene(grey, [], [spokes(xy, xy, grey)], title=self.heading)
             question = Sentence("Which unit has the smallest total distance to all the others?")
             sentence = f"PAM will choose {counted(k, 'medoid')} among the units."
-            return Frame(sentence, [self.left.show(units), curve], [Board("0", BOARD, [question])])
+            return Frame(sentence, pictures, [Board("0", BOARD, [question])])
+        step = self.run[index - 1]
+        action = "Add a medoid" if index <= k else "Look for a swap"
+        return Frame(step.sentence, pictures, [Board(str(index), BOARD, step.working())], action)
+
+    def ask(self, index: int) -> list[Task]:
+        return [medoid_task(self.run[index], self.scatter, partial(self._units, index))]
+
+    def _units(self, index: int, named: Ints) -> Scene:
+        scatter, xy = self.scatter, self.scatter.xy
+        if index == 0:
+            grey = np.full(len(xy), GREY)
+            return scatter.scene(grey, [], [spokes(xy, xy, grey)], [], self.heading, named)
         step = self.run[index - 1]
         codes, own = step.codes, self.colors[: len(step.rows)]
         centers = center_marks(xy[step.rows], own)
         lines = spokes(xy, centers.xy[codes], own[codes])
         legend = list(zip(own.tolist(), (scatter.units[row] for row in step.rows), strict=True))
-        units = scatter.scene(own[codes], legend, [lines], [centers], self.heading)
-        boards = [Board(str(index), BOARD, step.working())]
-        action = "Add a medoid" if index <= k else "Look for a swap"
-        return Frame(step.sentence, [self.left.show(units), curve], boards, action)
+        return scatter.scene(own[codes], legend, [lines], [centers], self.heading, named)
 
 
 def pam(

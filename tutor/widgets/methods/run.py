@@ -3,26 +3,31 @@
 from abc import abstractmethod
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from tutor._common.notation import counted
-from tutor._graphics.scenes.units import Scatter
-from tutor.widgets.film import HEIGHT, Control, Film, Frame
-from tutor.widgets.panel import Box, Panel
+from tutor._common.types import Ints
+from tutor._graphics.scenes.units import MOST_NAMED, Scatter
+from tutor.widgets.film import LEFT, RIGHT, Control, Film, Frame
+from tutor.widgets.panel import Panel
+from tutor.widgets.tasks.task import Task
 from tutor.widgets.viewpoint import Viewpoint
 
 MOST_FRAMES, MOST_CLUSTERS = 60, 30
+_MOST_PLAYABLE, _MOST_AT_ONCE = 12, 6
 # The usual page: the scatter on the left, and on the right a curve over this board.
-BOARD = Box(604, 0, 1000, 234)
+BOARD = RIGHT._replace(top=205)
 
 
 class Run(Film):
     """One run of an algorithm, with the scatter in the `left` panel."""
 
-    boxes = Box(0, 0, 585, HEIGHT), Box(600, 240, 1000, HEIGHT)
+    boxes = LEFT, RIGHT._replace(bottom=210)
 
     def __init__(self, table: pd.DataFrame, variables: object) -> None:
         self.viewpoint = Viewpoint(table, variables)
+        self.playable = len(table) <= _MOST_PLAYABLE
         self.look()
 
     def look(self) -> None:
@@ -32,6 +37,14 @@ class Run(Film):
 
     def new_scatter(self) -> Scatter:
         return Scatter(self.viewpoint.plane)
+
+    def worth_naming(self, rows: Ints) -> Ints:
+        """A few of the units that a step concerns or, if there are none, the outlying ones."""
+        xy = self.scatter.xy
+        if len(xy) > MOST_NAMED:
+            return rows[:0]
+        outlying = np.argsort(-np.hypot(*(xy - xy.mean(axis=0)).T), kind="stable")
+        return (rows if len(rows) else outlying)[:_MOST_AT_ONCE]
 
     def keep(self, count: int, head: int = 40) -> None:
         """Show `count` steps or, of a long run, the first `head` and as many of the last as fit."""
@@ -49,6 +62,14 @@ class Run(Film):
             sentence = f"({counted(skipped, 'step')} skipped.) {frame.sentence}"
             return frame._replace(sentence=sentence, action="Skip ahead")
         return frame
+
+    @abstractmethod
+    def ask(self, index: int) -> list[Task]:
+        """The tasks that lead from a step, as the run counts them, to the next."""
+
+    def tasks(self, step: int) -> list[Task]:
+        index = self.kept[step]
+        return self.ask(index) if index + 1 in self.kept else []
 
     def controls(self) -> list[Control]:
         return self.viewpoint.controls()

@@ -11,11 +11,11 @@ from tutor._graphics.scenes.units import map_scene, profiles_scene
 from tutor.cluster.hierarchical import agglomerate
 from tutor.metrics.distances import distances
 from tutor.metrics.normalization import normalize
-from tutor.widgets.film import HEIGHT, Film, Frame
-from tutor.widgets.panel import Box, Panel
+from tutor.widgets.film import LEFT, RIGHT, Film, Frame
+from tutor.widgets.panel import Panel
 from tutor.widgets.player import Player
 
-_BOXES = Box(0, 0, 460, HEIGHT), Box(475, 146, 1000, HEIGHT), Box(475, 0, 1000, 146)
+_BOXES = LEFT._replace(bottom=125), RIGHT, LEFT._replace(top=125)
 
 
 class StationsFilm(Film):

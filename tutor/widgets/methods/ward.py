@@ -10,8 +10,8 @@ from tutor.cluster.results.merge import Merge
 from tutor.widgets.board import Board
 from tutor.widgets.methods.merging import Merging, board
 from tutor.widgets.player import Player
-
-_MOST_LISTED = 6
+from tutor.widgets.tasks.merges import ward_tasks
+from tutor.widgets.tasks.task import MOST_BY_HAND, Task
 
 
 class WardFilm(Merging):
@@ -23,20 +23,28 @@ class WardFilm(Merging):
             "Each unit is now its own mean, so VKO = 0.",
         ]
         question = Sentence("Which merge will raise the VKO least?")
-        return [board("question", 4, 1000, question, Arithmetic(lines))]
+        return [board("question", 4, 800, question, Arithmetic(lines))]
 
     def working(self, merge: Merge) -> list[Board]:
         pairs = comb(self.n - merge.index, 2)
         possible = counted(pairs, "possible merge")
-        which = Sentence(
-            f"The best {_MOST_LISTED} of {possible}" if pairs > _MOST_LISTED else possible
+        small = self.n <= MOST_BY_HAND and self.given.shape[1] <= 2
+        most, middle = (6, 300) if small else (3, 430)
+        which = Sentence(f"The best {most} of {possible}" if pairs > most else possible)
+        how, terms = (
+            "The VKO after this merge, variable by variable",
+            merge.terms(4 if small else 2),
         )
-        how = Sentence("The VKO after this merge, variable by variable")
-        terms = Arithmetic(merge.terms(2 if self.n > 8 else 4))
+        if not small and len(terms) > 2:
+            how, terms = "The new VKO: one variable, then all", [terms[0], terms[-1]]
         return [
-            board(f"merges {merge.index}", 4, 370, which, merge.grid_of_candidates(_MOST_LISTED)),
-            board(f"terms {merge.index}", 390, 1000, how, terms),
+            board(f"merges {merge.index}", 4, middle, which, merge.grid_of_candidates(most)),
+            board(f"terms {merge.index}", middle + 14, 800, Sentence(how), Arithmetic(terms)),
         ]
+
+    def ask(self, index: int) -> list[Task]:
+        merge = self.tree.steps[index]
+        return ward_tasks(merge, self.asking(merge), self.scatter.xy)
 
 
 def ward(table: TableLike, *, variables: object = None, your_move: bool = False) -> Player:
