@@ -113,6 +113,49 @@ def test_full_screen_is_larger_and_follows_a_clicker(opened, page):
     assert root.locator(".tutor-stage").bounding_box()["width"] > usual
 
 
+def test_a_deck_steps_a_player_until_it_has_no_step_left(opened, page):
+    root = opened(widgets.ward(datasets.abcd()))
+    page.evaluate("document.body.classList.add('reveal')")
+    root.press("f")
+    page.wait_for_function("document.fullscreenElement")
+    root.press("PageDown")
+    advance = "by => document.querySelector('[data-tutor-player]').advance(by)"
+    assert [page.evaluate(advance, 1) for _ in range(4)] == [True, True, True, False]
+    page.wait_for_function("!document.fullscreenElement")
+    assert [page.evaluate(advance, -1) for _ in range(4)] == [True, True, True, False]
+
+
+SMALLEST_TYPE = """root => Math.min(...[...root.querySelectorAll("text, td, th, button, .tutor-board div")]
+    .filter(node => node.textContent.trim())
+    .map(node => parseFloat(getComputedStyle(node).fontSize)
+        * (node.getScreenCTM ? node.ownerSVGElement.getScreenCTM().a : 1)))"""
+EVERY_PLAYER = {
+    "ward": widgets.ward,
+    "linkage": lambda z, **how: widgets.linkage(z, "average", **how),
+    "kmeans": lambda z, **how: widgets.kmeans(z, 5, **how),
+    "relocate": lambda z, **how: widgets.relocate(z, [1, 2, 3] * 6 + [1], **how),
+    "pam": lambda z, **how: widgets.pam(z, 3, **how),
+    "stations": lambda z, **how: widgets.stations(),
+}
+
+
+@pytest.mark.parametrize("name", EVERY_PLAYER)
+def test_a_player_is_readable_on_a_phone_a_laptop_and_a_slide(opened, page, z, name):
+    root = opened(EVERY_PLAYER[name](z, your_move=True))
+    for _ in range(4):
+        # A phone's 390 px, less a page's margins.
+        for width, height in (358, 800), (720, 800), (1366, 625 - 130), (1280, 720):
+            page.set_viewport_size({"width": width, "height": height})
+            assert root.evaluate(SMALLEST_TYPE) >= 11
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            if width > 390:
+                assert root.bounding_box()["height"] <= height
+            else:
+                boxes = [each.bounding_box() for each in root.locator("button:visible").all()]
+                assert min(min(box["width"], box["height"]) for box in boxes) >= 40
+        root.evaluate("root => root.advance(1)")
+
+
 def test_a_player_fits_a_slide_and_hides_what_needs_a_kernel(opened, z):
     root = opened(widgets.kmeans(z, 5))
     box = root.bounding_box()

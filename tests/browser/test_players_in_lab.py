@@ -42,6 +42,8 @@ def test_each_player_steps_and_plays_and_survives_a_night(lab, page):
         cell.locator(".tutor-next").click()
         expect(cell.locator(".tutor-player")).not_to_have_attribute("data-step", "0")
 
+    note = "node => getComputedStyle(node, '::before').content"
+    assert "Run > Run All Cells" in page.locator("[data-spare] .tutor-controls").last.evaluate(note)
     lab.command(page, "notebook:run-all-cells")
     expect(page.locator("[name=linkage]")).to_be_enabled()
     expect(page.locator("[data-spare] .tutor-player")).to_have_count(0)
@@ -92,6 +94,64 @@ def test_a_leader_is_dragged_by_pointer_and_by_keys(kmeans, page):
     second.press("ArrowRight")
     expect(table).not_to_have_text(dropped)
     assert kmeans.get_attribute("data-step") == "1"
+
+
+def test_a_click_on_a_leader_that_slips_keeps_the_run(kmeans, page):
+    kmeans.press("End")
+    box = kmeans.locator(".tutor-handle").first.bounding_box()
+    page.mouse.move(box["x"] + 15, box["y"] + 15)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 16, box["y"] + 16)
+    page.mouse.up()
+    assert kmeans.locator(".tutor-handle").first.bounding_box() == box
+    expect(kmeans.locator(".tutor-sentence")).to_contain_text("k-means stops")
+
+
+def test_a_player_leaves_jupyters_keys_alone_and_is_saved_under_its_linkage(lab, page):
+    lab.run(page, "keys.ipynb", SETUP, "widgets.linkage(datasets.abcd())", "'the next cell'")
+    root = page.locator(".tutor-player:visible")
+    menu = root.locator("[name=linkage]")
+    menu.focus()
+    menu.select_option("complete")
+    expect(root.get_by_text("Complete linkage")).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    expect(root).to_have_attribute("data-step", "1")
+    expect(menu).to_have_value("complete")
+    root.locator(".tutor-sentence").click()
+    page.wait_for_function("jupyterapp.shell.currentWidget.context.model.dirty")
+    page.keyboard.press("Control+s")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    page.keyboard.press("Shift+Enter")
+    page.wait_for_function("jupyterapp.shell.currentWidget.content.activeCellIndex == 2")
+
+    page.goto("about:blank")
+    lab.stop_kernels()
+    lab.open(page, "keys.ipynb")
+    expect(root.get_by_text("Complete linkage")).to_be_visible()
+
+
+def test_a_unit_is_dragged_and_then_the_moves_are_made_by_hand(lab, page):
+    lab.run(page, "what_if.ipynb", SETUP, "widgets.linkage(datasets.abcd())")
+    root = page.locator(".tutor-player:visible")
+    root.locator(".tutor-next").click()
+    c, d = (root.locator(".tutor-handle").nth(row) for row in (2, 3))
+    c.hover()
+    start, end = c.bounding_box(), d.bounding_box()
+    page.mouse.down()
+    x = 0.25 * start["x"] + 0.75 * end["x"] + end["width"] / 2
+    page.mouse.move(x, end["y"] + end["height"] / 2, steps=8)
+    page.mouse.up()
+    expect(root.locator(".tutor-sentence")).to_have_text("Merge C and D at level 0.25.")
+    root.get_by_text("Put back").click()
+    expect(root.locator(".tutor-sentence")).to_have_text("Merge A and B at level 1.")
+
+    root.get_by_text("Try it yourself").click()
+    root.get_by_label("[A,B] and C").click()
+    # Outside a field, JupyterLab would take a digit as the order to make the cell a heading.
+    page.keyboard.type("4")
+    page.keyboard.press("Enter")
+    expect(root.locator(".tutor-sentence")).to_contain_text("✓ Right. Merge [A,B] and C")
+    assert page.problems == []
 
 
 def test_k_and_the_start_change_and_a_lost_kernel_is_named(kmeans, lab):

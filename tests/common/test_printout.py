@@ -1,8 +1,10 @@
+import re
+
 import pandas as pd
 import pytest
 
 import tutor
-from tutor._common.notation import number
+from tutor._common.notation import cluster_name, number
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,39 @@ from tutor._common.notation import number
 )
 def test_numbers(value, written):
     assert number(value) == written
+
+
+@pytest.mark.parametrize(
+    ("value", "written"),
+    [(2.65625, "2.6563"), (-2.65625, "−2.6563"), (0.0012345, "0.001235"), (258.5025, "258.503")],
+)
+def test_noise_does_not_decide_the_last_digit(value, written):
+    assert {number(value * (1 + noise)) for noise in (-1e-15, 0, 1e-15)} == {written}
+
+
+def test_a_long_name_says_what_it_counts():
+    assert cluster_name(["Bovec", *"abcdefghijklmnopq"]) == "[Bovec and 17 more]"
+
+
+def test_printed_arithmetic_adds_up_as_printed(z):
+    d, ward = tutor.distances(z), tutor.agglomerate(tutor.distances(z))
+    runs = [tutor.agglomerate(d, linkage) for linkage in ("ward", "average", "centroid")]
+    runs += [tutor.kmeans(z.iloc[:8, :2], 3), tutor.kmeans(z, 1), tutor.relocate(z, ward.cut(5))]
+    runs += [tutor.pam(tutor.distances(z[:7]), 2)]
+    lines = [line for run in runs for step in run.steps for line in str(step).splitlines()]
+    lines += [line for step in ward.steps for line in step.terms(2)]
+    assert not [line for line in lines if "e−1" in line]
+    python = str.maketrans({"−": "-", "²": "**2", "·": "*", "×": "*"})
+    checked = 0
+    for line in lines:
+        sum_ = re.search(
+            r"[:=a-z] ([-\d(][-+*/()\d. ]*) = (-?[\d.]+)$",
+            line.replace(" (other clusters)", "").translate(python),
+        )
+        if sum_:
+            decimals, checked = len(sum_[2].partition(".")[2]), checked + 1
+            assert abs(eval(sum_[1]) - float(sum_[2])) <= 0.50001 * 10**-decimals, line
+    assert checked > 300
 
 
 def test_one_setting_gives_decimal_commas(decimal_comma):

@@ -189,10 +189,10 @@ def test_relocation_keeps_the_colours_of_the_given_labels():
 
 def test_the_stations_slider_cuts_at_its_step(z):
     player, tree = widgets.stations(), tutor.agglomerate(tutor.distances(z))
-    assert (Seen(player, picture=1).units.colors + 1).tolist() == tree.cut(5).tolist()
+    assert (player.step, widgets.stations(k=3).step) == (5, 3)
     for k in player.steps:
         on_map, profiles = Seen(player, k, picture=1).units.colors, Seen(player, k, picture=2)
-        assert tutor.agreement(on_map, tree.cut(k)) == 1
+        assert (on_map + 1).tolist() == tree.cut(k).tolist()
         assert on_map.tolist() in [mark.colors.tolist() for mark in profiles.of(Lines)]
 
 
@@ -215,7 +215,8 @@ def test_a_drag_restarts_the_run_and_leaders_keep_their_colours():
 
 def test_a_drag_in_progress_gets_one_frame():
     player = widgets.kmeans(ABCD, 2, start=["A", "C"])
-    assert len(json.loads(drag(player, 0, 3, preview=True)["preview"])["frames"]) == 1
+    frames = json.loads(drag(player, 0, 3, preview=True)["preview"])["frames"]
+    assert [step for step, frame in enumerate(frames) if frame] == [1]
 
 
 def test_a_leader_can_be_dropped_on_another_or_off_the_page():
@@ -224,6 +225,41 @@ def test_a_leader_can_be_dropped_on_another_or_off_the_page():
     assert set(colors(player)) == {0, 1}
     ask(player, "drag", {"index": 0, "to": [1e5, -1e5]})
     assert (Seen(player).centers.xy > 0).all()
+
+
+def test_the_sum_before_the_leaders_move_is_not_called_vko():
+    player = widgets.kmeans(ABCD, 2, start=["A", "D"])
+    titles = [Seen(player, step).frame.pictures[1].title for step in (1, 2, 3)]
+    assert titles == ["Sum of squared distances to the leaders", "VKO", "VKO"]
+
+
+@pytest.mark.parametrize("variables", [None, ["Y", "X"]])
+def test_a_dragged_unit_changes_the_matrix_and_the_tree_until_it_is_put_back(variables):
+    player = widgets.linkage(ABCD, variables=variables)
+    player.step, before = 1, Seen(player).units.xy
+    # C goes a quarter of the way from D back to where it was.
+    ask(player, "drag", {"index": 2, "to": (0.75 * before[3] + 0.25 * before[2]).tolist()})
+    assert player.sentence == "Merge C and D at level 0.25."
+    assert ("C (2; 4.5)" if variables else "C (4.5; 2)") in Seen(player).words
+    assert np.allclose(Seen(player).units.xy[[0, 1, 3]], before[[0, 1, 3]])
+    choose(player, "Put back")
+    assert player.sentence == "Merge A and B at level 1."
+    assert ABCD.equals(datasets.abcd())
+
+
+def test_only_units_of_a_small_table_of_two_variables_can_be_dragged(z):
+    tables = [ABCD, z.iloc[:5], z.iloc[:, :2], [1, 2, 4]]
+    marks = [Seen(widgets.ward(table)).of(Points) for table in tables]
+    assert [any(m.draggable for m in each) for each in marks] == [True, False, False, False]
+
+
+def test_the_opening_frame_is_sent_first_and_the_rest_when_it_is_needed():
+    player = widgets.ward(ABCD)
+    sent = [json.loads(player._encoded)["frames"]]
+    player.step = 1
+    sent.append(json.loads(player._encoded)["frames"])
+    assert [list(map(bool, frames)) for frames in sent] == [[True, False, False, False], [True] * 4]
+    assert [bool(frames[0]["tasks"]) for frames in sent] == [False, True]
 
 
 def test_new_starts_follow_the_seeds_and_k_changes(z):
@@ -299,6 +335,7 @@ def test_saving(tmp_path):
         (lambda: widgets.relocate(ABCD, [1, 2]), "2 labels for 4 units"),
         (lambda: widgets.relocate(np.arange(40), range(40)), "at most 30"),
         (lambda: widgets.ward(pd.DataFrame({"v": [1, np.nan]})), "missing value"),
+        (lambda: widgets.stations(20), "only 19"),
         (lambda: widgets.ward(ABCD).save("steps.mp4"), "one of .gif"),
         (lambda: widgets.ward(ABCD).save("no/such/folder.png"), "no folder"),
         (lambda: widgets.ward(ABCD).save("steps.png", step=4), "at most 3"),

@@ -5,11 +5,13 @@ from itertools import combinations
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_hex
+from scipy.cluster.hierarchy import linkage
 
 import tutor
-from tutor import InputError, datasets, plot
+from tutor import InputError, datasets, plot, widgets
+from tutor._graphics.lettering import width_of
 from tutor._graphics.palette import COLORS
 
 ABCD = datasets.abcd()
@@ -83,6 +85,57 @@ def test_all_stations_are_named_and_no_names_touch(z, draw):
     names = [text for text in written(ax) if text in ax.texts]
     assert sorted(text.get_text() for text in names) == sorted(z.index)
     assert overlapping(names) == []
+
+
+def misleading(names, boxes, own, points, pointers):
+    """The names that are nearer to another point than to their own, with no line to their own."""
+    found = []
+    for name, (low, high), point in zip(names, boxes, own, strict=True):
+        gaps = np.hypot(*np.maximum(low - points, points - high).clip(0).T)
+        starts = [np.hypot(*(points - line[0]).T).argmin() for line in pointers]
+        ends = [np.maximum(low - line[1], line[1] - high).max() < 8 for line in pointers]
+        if gaps.argmin() != point and (point, True) not in zip(starts, ends, strict=True):
+            found.append(name)
+    return found
+
+
+@pytest.mark.parametrize("size", [(8, 5), (5.5, 4)])
+@pytest.mark.parametrize("draw", [plot.scatter, lambda z, ax: plot.slovenia(ax=ax)])
+def test_a_name_is_nearest_to_its_own_mark_or_points_to_it(z, draw, size):
+    ax = draw(z, ax=plt.figure(figsize=size).add_subplot())
+    texts = [text for text in written(ax) if text in ax.texts]
+    names = [text.get_text() for text in texts]
+    boxes = [text.get_window_extent().get_points() for text in texts]
+    (points,) = map(ax.transData.transform, places_by_color(ax).values())
+    lines = ax.collections[-1]
+    pointers = list(map(ax.transData.transform, lines.get_segments()))
+    assert len(names) >= 17
+    assert misleading(names, boxes, z.index.get_indexer(names), points, pointers) == []
+
+
+def test_the_players_names_are_nearest_to_their_own_marks_or_point_to_them(z):
+    pictures = [widgets.stations()._film.frame(5).pictures[1]]
+    for player in widgets.ward(z), widgets.kmeans(z, 5), widgets.pam(z, 5):
+        pictures += [player._film.frame(step).pictures[0] for step in player.steps]
+    for picture in pictures:
+        marks = {mark.key.split()[0]: mark for mark in picture.marks}
+        names, pointers = marks["names"], marks["pointers"].xy if "pointers" in marks else []
+        half = np.array([[width_of(word, names.size) / 2, names.size / 2] for word in names.words])
+        own = [z.index.str.startswith(word.rstrip("…")).argmax() for word in names.words]
+        boxes = zip(names.xy - half, names.xy + half, strict=True)
+        assert all(names.words)
+        assert misleading(names.words, boxes, own, marks["units"].xy, pointers) == []
+
+
+def test_each_axis_of_wards_tree_has_its_own_largest_jump(z):
+    tree = tree_of(z)
+    ax, heights = plot.dendrogram(tree), linkage(z, "ward")[:, 2]
+    (band,) = (each for each in ax.collections if isinstance(each, PolyCollection))
+    assert np.ptp(band.get_paths()[0].vertices[:, 1]) == pytest.approx(np.diff(tree.levels).max())
+    at = {text.get_text(): text.get_position()[1] for text in ax.texts}
+    assert [at[f"{height:.2f}"] for height in heights[-3:]] == pytest.approx(tree.levels[-3:])
+    assert f"largest jump in height: {np.diff(heights).max():.2f}" in at
+    assert "VKO suggests 2 clusters. In SciPy's and R's heights" in str(tree)
 
 
 def test_cluster_c_has_colour_c():

@@ -21,6 +21,17 @@ def _within(a: Floats, b: Floats, reach: Floats) -> Bools:
     return np.asarray(across & up)
 
 
+def _cross(a: Floats, b: Floats, c: Floats, d: Floats) -> Bools:
+    """Whether the line from a to b crosses the line from c to d."""
+
+    def turns_left(p: Floats, q: Floats, r: Floats) -> Bools:
+        return np.asarray((q - p)[..., 0] * (r - p)[..., 1] > (q - p)[..., 1] * (r - p)[..., 0])
+
+    return np.asarray(
+        (turns_left(a, b, c) != turns_left(a, b, d)) & (turns_left(c, d, a) != turns_left(c, d, b))
+    )
+
+
 def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> tuple[Lines, Texts]:
     """Give each name the nearest free spot around its point, between the two corners of `box`.
 
@@ -44,7 +55,7 @@ def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> 
     gaps = np.hypot(
         *np.moveaxis((np.abs(spots[:, :, None] - points) - half[:, None, None]).clip(0), 3, 0)
     )
-    unclear = ((gaps < np.minimum(gaps[each, :, each], 2 * names.gap)[..., None] + 4) & others).any(
+    unclear = ((gaps < np.minimum(gaps[each, :, each], 2 * names.gap)[..., None] + 2) & others).any(
         axis=2
     )
     covers = ((gaps < names.gap - 1) & others).any(axis=2)
@@ -54,22 +65,25 @@ def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> 
     # A letter reads best above its point, and a word to the right of it.
     usual = np.where(half[:, :1] < names.size, heading[:, 1], heading[:, 0])
     oblique = 3 * np.abs(heading[:, 0] * heading[:, 1]) - usual / 2
-    doubt = np.where(reach < 10, 140, 70) * unclear + 120 * through
-    fixed = reach + oblique + doubt + _CLASH * (covers | outside)
+    doubt = np.where(reach < 10, 90, 60) * unclear + 120 * through
+    fixed = reach + reach**2 / 30 + oblique + doubt + _CLASH * (covers | outside)
 
     chosen, settled = np.zeros(n, dtype=np.intp), np.zeros(n, dtype=bool)
     crowded_first = np.argsort(-(fixed[:, : 3 * len(_ANGLES)] >= _CLASH).sum(axis=1), kind="stable")
-    for i in np.tile(crowded_first, 2):
+    for i in np.tile(crowded_first, 3):
         settled[i] = False
         taken, sizes = spots[each, chosen][settled], half[settled]
         lines = along[each, chosen][settled].reshape(-1, 2)
         cost = fixed[i] + _CLASH * _within(spots[i][:, None], taken, sizes + half[i]).any(axis=1)
         cost += 300 * _within(along[i][:, :, None], taken, sizes).any(axis=(1, 2))
         cost += 300 * _within(spots[i][:, None], lines, half[i]).any(axis=1)
+        cost += 300 * _cross(xy[i], tips[i][:, None], xy[settled], tips[each, chosen][settled]).any(
+            axis=1
+        )
         chosen[i], settled[i] = cost.argmin(), cost.min() < _CLASH
     starts = xy + heading[chosen] * _POINT_RADIUS
     pointers = np.stack([starts, tips[each, chosen]], axis=1)
     pointed = settled & ((reach[chosen] > 0) | unclear[each, chosen])
     words = np.where(settled, names.words, "").tolist()
-    texts = Texts("names", spots[each, chosen], words=words, size=names.size, halo=True)
-    return Lines("pointers", pointers[pointed], width=1, opacity=0.6), texts
+    texts = Texts(names.key, spots[each, chosen], words=words, size=names.size, halo=True)
+    return Lines(f"pointers to {names.key}", pointers[pointed], width=1, opacity=0.6), texts

@@ -14,7 +14,8 @@ from tutor._graphics.palette import ACCENT, GREY, SKY
 from tutor.widgets.panel import Box
 
 # Sizes of type to try, each with the length to which a grid's names are shortened.
-_TRIALS = [(12, 60), (11, 60), (10, 60), (9, 60), (8, 60), (8, 20)]
+# At these sizes a letter is a whole number of pixels wide, so the tints stay on their cells.
+_TRIALS = [(11.96, 60), (10.63, 60), (9.3, 60), (7.97, 60), (7.97, 20)]
 # A line's height and a fixed-width letter's width, for type of size 1.
 _PITCH, _LETTER = 1.34, 0.602
 

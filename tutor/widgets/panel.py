@@ -30,7 +30,7 @@ from tutor._graphics.palette import FAINT
 from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.ticks import Ticks, ticks
 
-_HEADING, _LABEL, _LONGEST_NAME = 24, 18, 12
+_HEADING, _LABEL, LONGEST_NAME = 24, 18, 12
 
 
 class Box(NamedTuple):
@@ -87,7 +87,7 @@ def _cut_off(polygons: Floats, box: Box) -> Floats:
 
 
 def _ticks(axis: Axis, length: float, horizontal: bool) -> Ticks:
-    return ticks(axis, length, horizontal, _LONGEST_NAME, smallest=SMALL)
+    return ticks(axis, length, horizontal, LONGEST_NAME, smallest=SMALL)
 
 
 def _fitted(words: str, room: float) -> list[str]:
@@ -166,7 +166,7 @@ class Panel:
         marks: list[Mark] = [
             Texts("title", start, words=_fitted(title, room), size=size, align="left", bold=True)
         ]
-        words = [shortened(name, _LONGEST_NAME) for _, name in scene.legend]
+        words = [shortened(name, LONGEST_NAME) for _, name in scene.legend]
         widths = np.array([width_of(word, SMALL) + 22 for word in words])
         if words and widths.sum() + 1.15 * width_of(title, size) < self.box.size[0]:
             at = places(self.box.right - widths[::-1].cumsum()[::-1], level)

@@ -52,7 +52,7 @@ class Player(AnyWidget):
         super().__init__(_encoded=opening, _twin=uuid4().hex, step=step, layout={"width": "100%"})
         self.on_msg(self._answer)
         self.observe(lambda _change: self._whole(), "step")
-        if shell := get_ipython():  # type: ignore[no-untyped-call]
+        if shell := get_ipython():
             # A player inside a box is not told that it is being shown.
             def after_cell() -> None:
                 shell.events.unregister("post_execute", after_cell)

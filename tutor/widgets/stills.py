@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from textwrap import wrap
+from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Transform
 from PIL import Image
 
 from tutor._common.progress import progress
@@ -20,6 +23,8 @@ from tutor._graphics.palette import PAPER
 from tutor.widgets.film import WIDTH, Film, Frame
 
 _CAPTION, _MARGIN, _CAPTION_SIZE = 38, 8, 13.5
+# Pixels to a page unit.
+_SCALE = 1.25
 _GLIDE = (0.15, 0.4, 0.68, 0.9)
 _GLIDE_MS, _HOLD_MS = 70, 1500
 
@@ -34,33 +39,77 @@ def _marks(frame: Frame, height: float) -> dict[object, Mark]:
     return marks | {frame.sentence: Texts("", at, words=lines, size=_CAPTION_SIZE, align="left")}
 
 
-def _figure(marks: Iterable[Mark], height: float, scale: float = 1.25) -> Figure:
-    """A page at `scale` pixels to a page unit."""
+def _page(height: float, scale: float) -> tuple[Figure, Transform]:
+    """An empty figure at `scale` pixels to a page unit, and the way from page units to pixels."""
     size = np.add([WIDTH, height + _CAPTION], 2 * _MARGIN) / UNITS_PER_INCH
     figure = Figure(tuple(size), UNITS_PER_INCH * scale, facecolor=rgba(PAPER))
     figure.set_layout_engine("none")
     to_inches = Affine2D().translate(_MARGIN, _MARGIN).scale(1 / UNITS_PER_INCH)
-    page = to_inches + figure.dpi_scale_trans
-    for order, mark in enumerate(marks):
-        for artist in artists(mark, page, figure):
-            figure.add_artist(artist).set_zorder(order)
-    return figure
+    return figure, to_inches + figure.dpi_scale_trans
 
 
 def save_frame(film: Film, step: int, path: Path) -> None:
     """One frame, in the format that the file's ending names."""
-    _figure(_marks(film.frame(step), film.height).values(), film.height, scale=2.5).savefig(path)
+    figure, page = _page(film.height, 2 * _SCALE)
+    for order, mark in enumerate(_marks(film.frame(step), film.height).values()):
+        for artist in artists(mark, page, figure):
+            figure.add_artist(artist).set_zorder(order)
+    figure.savefig(path)
 
 
-def _image(marks: Iterable[Mark], height: float) -> Image.Image:
-    canvas = FigureCanvasAgg(_figure(marks, height))
-    canvas.draw()  # type: ignore[no-untyped-call]
-    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+class _Painter:
+    """Paints pages as pixels. Setting type is the slow part, so each line is set only once."""
+
+    def __init__(self, height: float) -> None:
+        self.figure, self.page = _page(height, _SCALE)
+        self._artists, self._stamps = cache(self._artists_of), dict[object, Any]()
+
+    def _renderer(self, width: float, height: float) -> Any:
+        return RendererAgg(round(width), round(height), self.figure.dpi)  # type: ignore[no-untyped-call]
+
+    def _artists_of(self, mark: Mark) -> list[Artist]:
+        found = list(artists(mark, self.page, self.figure))
+        for artist in found:
+            artist.set_figure(self.figure)
+        return found
+
+    def _stamp(self, line: Texts) -> tuple[Any, Any]:
+        """The pixels of one line of text, and their corner as seen from its place."""
+        across = int(_SCALE * line.size * (len(line.words[0]) + 6))
+        reach = np.array([across, across if line.angle else int(4 * _SCALE * line.size)])
+        renderer = self._renderer(*2 * reach)
+        (text,) = self._artists_of(replace(line, xy=self.page.inverted().transform([reach])))
+        text.draw(renderer)
+        image = Image.fromarray(np.asarray(renderer.buffer_rgba()))
+        left, _, _, bottom = box = image.getchannel("A").getbbox() or (0, 0, 1, 1)
+        return np.array(image.crop(box))[::-1], (left - reach[0], reach[1] - bottom)
+
+    def _write(self, mark: Texts, renderer: Any) -> None:
+        style = mark.size, mark.shift, mark.align, mark.angle, mark.bold, mark.halo
+        pen = renderer.new_gc()
+        for at, words, color in zip(
+            self.page.transform(mark.xy), mark.words, mark.colors.tolist(), strict=True
+        ):
+            if (key := (words, color, mark.opacity, mark.fixed_width, style)) not in self._stamps:
+                self._stamps[key] = self._stamp(replace(mark, words=[words], color=color))
+            pixels, corner = self._stamps[key]
+            renderer.draw_image(pen, *np.rint(at + corner), pixels)
+
+    def paint(self, marks: Iterable[Mark]) -> Image.Image:
+        renderer = self._renderer(*self.figure.bbox.size)
+        self.figure.patch.draw(renderer)
+        for mark in marks:
+            if isinstance(mark, Texts):
+                self._write(mark, renderer)
+            else:
+                for artist in self._artists(mark):
+                    artist.draw(renderer)
+        return Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
 
 
 def png(frame: Frame, height: float) -> bytes:
     """A small picture that is quick to make, for a notebook to keep."""
-    buffer, image = BytesIO(), _image(_marks(frame, height).values(), height)
+    buffer, image = BytesIO(), _Painter(height).paint(_marks(frame, height).values())
     image.quantize(method=Image.Quantize.FASTOCTREE).save(buffer, "png")
     return buffer.getvalue()
 
@@ -72,18 +121,22 @@ def _glide(before: dict[object, Mark], after: dict[object, Mark]) -> Iterator[li
         for key, mark in after.items()
         if key in before and before[key].xy.shape == mark.xy.shape
     }
-    for done in _GLIDE if any(way.any() for way in ways.values()) else ():
-        yield [replace(m, xy=m.xy + (1 - done) * ways.get(key, 0)) for key, m in after.items()]
+    moving = {key: way for key, way in ways.items() if way.any()}
+    for done in _GLIDE if moving else ():
+        yield [
+            replace(mark, xy=mark.xy + (1 - done) * moving[key]) if key in moving else mark
+            for key, mark in after.items()
+        ]
 
 
 def save_gif(film: Film, path: Path) -> None:
     """All the frames as an animation that loops."""
-    images, times = [], []
+    images, times, painter = [], [], _Painter(film.height)
     before: dict[object, Mark] = {}
     for step in progress(film.steps, "Drawing"):
         after = _marks(film.frame(step), film.height)
         between = list(_glide(before, after))
-        images += [_image(each, film.height) for each in (*between, after.values())]
+        images += [painter.paint(each) for each in (*between, after.values())]
         times += [_GLIDE_MS] * len(between) + [_HOLD_MS]
         before = after
     times[-1] *= 2

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.spatial import Voronoi
 
 from tutor import datasets
+from tutor._common.notation import NAME_WIDTH
 from tutor._common.types import Floats, Ints
 from tutor._graphics.lettering import shortened
 from tutor._graphics.marks import FONT, SMALL, Areas, Lines, Mark, Names, Points, places, segments
@@ -66,7 +67,7 @@ class Scatter:
         others = np.delete(self.xy, rows, axis=0) if len(self.xy) <= MOST_NAMED else _NOWHERE
         words, avoid = [self.units[row] for row in rows], np.vstack([self._also, others])
         names = Names(
-            "names", self.xy[list(rows)], words=words, size=size, gap=self._gap, avoid=avoid
+            f"names {rows}", self.xy[list(rows)], words=words, size=size, gap=self._gap, avoid=avoid
         )
         return [names] if rows else []
 
@@ -108,19 +109,22 @@ def regions(key: str, centers: Floats, view: Scatter) -> Areas:
 
 
 @cache
-def _country() -> tuple[Floats, Names]:
+def _country(longest: int) -> tuple[Floats, Names]:
     where = datasets.station_locations()
     xy = where[["longitude", "latitude"]].to_numpy()
-    return datasets.slovenia(), Names("names", xy, words=list(where.index), gap=8)
+    words = [shortened(name, longest) for name in where.index]
+    return datasets.slovenia(), Names("names", xy, words=words, gap=8)
 
 
-def map_scene(colors: Ints, legend: Legend) -> Scene:
+def map_scene(colors: Ints, legend: Legend, longest: int = NAME_WIDTH) -> Scene:
     """The weather stations, in the order of `datasets.stations`, on the map of Slovenia."""
-    border, names = _country()
+    border, names = _country(longest)
     marks = [
         Areas("land", border[None], FAINT, opacity=0.7),
         Lines("border", border[None], GREY, width=1.2),
-        Points("units", names.xy, colors, radius=6.5, tips=names.words),
+        Points(
+            "units", names.xy, colors, radius=6.5, tips=list(datasets.station_locations().index)
+        ),
         names,
     ]
     (west, south), (east, north) = border.min(axis=0), border.max(axis=0)

@@ -12,7 +12,7 @@ from tutor.cluster.hierarchical import agglomerate
 from tutor.metrics.distances import distances
 from tutor.metrics.normalization import normalize
 from tutor.widgets.film import LEFT, RIGHT, Film, Frame
-from tutor.widgets.panel import Panel
+from tutor.widgets.panel import LONGEST_NAME, Panel
 from tutor.widgets.player import Player
 
 _BOXES = LEFT._replace(bottom=125), RIGHT, LEFT._replace(top=125)
@@ -37,7 +37,7 @@ class StationsFilm(Film):
         means = profiles_scene(self.z, colors, [], standardize=False)
         scenes = [
             self.dendrogram.cut(k, colors, legend, jump=False),
-            replace(map_scene(colors, legend), title="The stations"),
+            replace(map_scene(colors, legend, LONGEST_NAME), title="The stations"),
             replace(means, y=replace(means.y, label=""), title="Cluster means, standardised"),
         ]
         pictures = list(map(Panel.show, self.panels, scenes))

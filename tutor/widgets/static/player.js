@@ -167,6 +167,7 @@ class Player {
       this.jump(this.step + 1);
       this.say(`✓ ${praise} ${this.sentence.textContent}`);
       this.next.focus({ preventScroll: true });
+      this.sentence.scrollIntoView({ block: "nearest" });
     });
     this.label();
     return true;

@@ -116,7 +116,7 @@ class Turn {
     }
     const misses = verdicts.filter(({ status }) => status === "wrong");
     const told = misses.length ? misses.slice(0, 2) : verdicts.slice(0, 1);
-    this.conclude(!misses.length, told.map(({ message }) => message).join(" "));
+    this.conclude(!misses.length, told.map(({ message }) => message).join("\n"));
   }
 
   click(place) {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def _squared_distance(x: Floats, leader: Floats) -> str:
     def write(digits: int) -> str:
         return joined(map(square_of_difference, x, leader, [digits] * len(x)), most=4)
 
-    return equation(write, lambda both: ((both[0] - both[1]) ** 2).sum(), [x, leader])
+    return equation(write, lambda both: ((both[0] - both[1]) ** 2).sum(), [x, leader], 3)
 
 
 def assign_tasks(before: LeaderStep, step: Assign, view: Scatter, draw: Draw) -> Iterator[Task]:
@@ -109,7 +110,7 @@ def move_tasks(before: LeaderStep, step: LeaderStep, view: Scatter, draw: Draw) 
 def _compute_means(before: LeaderStep, step: LeaderStep, scene: Scene) -> Task:
     x, blanks = step.table.to_numpy(), []
     leaders = [f"leader {leader + 1}" for leader in range(len(step.positions))]
-    for leader, j in np.ndindex(step.positions.shape):
+    for leader, j in product(range(len(leaders)), range(x.shape[1])):
         values, label = x[step.codes == leader, j], f"{leaders[leader]}, {step.table.columns[j]}"
         advice = f"For {label}, the mean is ({joined(values, write=operand)})/{len(values)}."
         slips = [

@@ -54,7 +54,9 @@ def medoid_task(step: MedoidStep, view: Scatter, draw: Callable[[Ints], Scene]) 
         named.add(new)
     blocks: list[Block] = [Sentence("The cost adds up each unit's distance to its nearest medoid")]
     if len(d) <= MOST_BY_HAND:
-        blocks.append(Grid(names, names, [[number(x, 3) for x in row] for row in d], (), before))
+        decimals = max(2, 2 - int(np.floor(np.log10(d.max() or 1))))
+        cells = [list(map(number, row)) for row in d.round(decimals)]
+        blocks.append(Grid(names, names, cells, marked_rows=before))
     prompt = f"BUILD: which unit becomes medoid {len(step.rows)}? Pick it here or in the picture."
     if step.action != "Build":
         cost, stops = number(d[before].min(axis=0).sum()), step.action == "Stop"

@@ -15,7 +15,7 @@ from tutor._graphics.scene import Scene
 from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.results.merge import Merge
 from tutor.metrics.distances import triangle
-from tutor.widgets.tasks.task import RIGHT, TIE, Blank, Option, Task, by_hand
+from tutor.widgets.tasks.task import TIE, Blank, Option, Task, by_hand
 
 MOST_OFFERED = 5
 _LONGEST_HEADING, _MOST_SPOTS = 9, 60
@@ -60,7 +60,7 @@ def _pick(merge: Merge, scene: Scene, xy: Floats, blocks: list[Block], prompt: s
         first, second = merge.name(a), merge.name(b)
         right = bool(merge.matrix[a, b] <= tie_bound(merge.matrix[merge.places]))
         if right:
-            message = RIGHT if (a, b) == merge.places else TIE
+            message = "Right: that pair merges." if (a, b) == merge.places else TIE
         elif merge.tree.rule.sums_vko:
             rise = _increase(merge, a, b)
             message = f"{first} with {second} would raise VKO by {rise}. A cheaper merge exists."
