@@ -48,6 +48,10 @@ PEER_STEP = """() => {
     const key = new KeyboardEvent("keydown", {key: "ArrowRight"});
     return timed(() => shown(".noUi-handle").dispatchEvent(key), () => source() && source() != old);
 }"""
+VERDICT = """place => {
+    const button = document.querySelectorAll(".tutor-task button")[place];
+    return timed(() => button.click(), () => button.dataset.verdict);
+}"""
 DRAG = """([clientX, clientY]) => {
     const move = new PointerEvent("pointermove", {pointerId: 1, clientX, clientY});
     const working = () => shown(".tutor-player").querySelector(".tutor-board").textContent;
@@ -89,6 +93,13 @@ def test_beside_interact(stopwatch, lab, page, n):
     moves = [settled(page, DRAG, [box["x"] + 9 * i, box["y"]]) for i in range(1, 6)]
     stopwatch.note(f"dragging a leader, {n:,} points", [median(moves)])
     assert page.problems == []
+
+
+def test_a_verdict(stopwatch, page, tmp_path, z):
+    page.goto(widgets.ward(z, your_move=True).save(tmp_path / "player.html").as_uri())
+    page.evaluate(TIMER)
+    verdicts = [settled(page, VERDICT, place) for place in range(3)]
+    stopwatch.note("a verdict in a player, with no kernel", [median(verdicts)])
 
 
 def seconds_to_choose(method, n):

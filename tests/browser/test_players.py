@@ -125,7 +125,8 @@ def test_a_deck_steps_a_player_until_it_has_no_step_left(opened, page):
     assert [page.evaluate(advance, -1) for _ in range(4)] == [True, True, True, False]
 
 
-SMALLEST_TYPE = """root => Math.min(...[...root.querySelectorAll("text, td, th, button, .tutor-board div")]
+SMALLEST_TYPE = """root => Math.min(
+    ...[...root.querySelectorAll("text, td, th, button, .tutor-board div")]
     .filter(node => node.textContent.trim())
     .map(node => parseFloat(getComputedStyle(node).fontSize)
         * (node.getScreenCTM ? node.ownerSVGElement.getScreenCTM().a : 1)))"""

@@ -113,7 +113,7 @@ def test_a_player_leaves_jupyters_keys_alone_and_is_saved_under_its_linkage(lab,
     menu = root.locator("[name=linkage]")
     menu.focus()
     menu.select_option("complete")
-    expect(root.get_by_text("Complete linkage")).to_be_visible()
+    expect(root.get_by_text("Complete linkage", exact=True)).to_be_visible()
     page.keyboard.press("ArrowRight")
     expect(root).to_have_attribute("data-step", "1")
     expect(menu).to_have_value("complete")
@@ -127,7 +127,7 @@ def test_a_player_leaves_jupyters_keys_alone_and_is_saved_under_its_linkage(lab,
     page.goto("about:blank")
     lab.stop_kernels()
     lab.open(page, "keys.ipynb")
-    expect(root.get_by_text("Complete linkage")).to_be_visible()
+    expect(root.get_by_text("Complete linkage", exact=True)).to_be_visible()
 
 
 def test_a_unit_is_dragged_and_then_the_moves_are_made_by_hand(lab, page):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tutor._common.types import Bools, Floats
+from tutor._common.types import Bools, Floats, Ints
 from tutor._graphics.lettering import width_of
 from tutor._graphics.marks import Lines, Names, Texts
 
@@ -13,7 +13,10 @@ _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _REACHES = np.array([0, 9, 18, 30, 44, 62, 85])
 _ALONG = np.linspace(0.2, 0.92, 7)[:, None]
 _POINT_RADIUS = 6.5
-_CLASH = 1000
+_PADDING = np.array([3, 0.8])
+# What a pointer costs if it runs into something, and a name if it does.
+_MUDDLE, _CLASH = 300, 1000
+_ATTEMPTS = 6
 
 
 def _within(a: Floats, b: Floats, reach: Floats) -> Bools:
@@ -40,9 +43,7 @@ def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> 
     """
     xy, avoid, (low, high) = to_page(names.xy), to_page(names.avoid), np.reshape(box, (2, 2))
     n, each = len(xy), np.arange(len(xy))
-    half = np.array(
-        [[width_of(word, names.size) / 2 + 3, 0.56 * names.size] for word in names.words]
-    )
+    half = _PADDING + [[width_of(word, names.size) / 2, names.size / 2] for word in names.words]
     reach = np.repeat(_REACHES, len(_ANGLES))
     heading = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
     tips = xy[:, None] + heading * (names.gap + reach)[:, None]
@@ -52,35 +53,52 @@ def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> 
     points = np.vstack([xy, avoid])
     others = (np.arange(len(points)) != each[:, None])[:, None]
     # A name that stands about as close to another point could be taken for that point's name.
-    gaps = np.hypot(
-        *np.moveaxis((np.abs(spots[:, :, None] - points) - half[:, None, None]).clip(0), 3, 0)
+    beyond = np.abs(spots[:, :, None] - points) - (half - _PADDING)[:, None, None]
+    gaps = np.hypot(*np.moveaxis(beyond.clip(0), 3, 0))
+    own = np.minimum(gaps[each, :, each], 2 * names.gap)[..., None]
+    unclear = ((gaps < own + 4) & others).any(axis=2)
+    covers = ((gaps < names.gap) & others).any(axis=2)
+    # A pointer that grazes another point could be taken to start there.
+    toward = (points - xy[:, None])[:, None]
+    nearest = (
+        (toward * heading[:, None]).sum(axis=3).clip(_POINT_RADIUS, names.gap + reach[:, None])
     )
-    unclear = ((gaps < np.minimum(gaps[each, :, each], 2 * names.gap)[..., None] + 2) & others).any(
-        axis=2
-    )
-    covers = ((gaps < names.gap - 1) & others).any(axis=2)
-    touched = _within(along[:, :, :, None], points, np.full(2, _POINT_RADIUS - 1.5)).any(axis=2)
-    through = (touched & others).any(axis=2)
+    misses = np.linalg.norm(toward - nearest[..., None] * heading[:, None], axis=3)
+    through = ((misses < _POINT_RADIUS) & others).any(axis=2) & ((reach > 0) | unclear)
     outside = ((spots - half[:, None] < low) | (spots + half[:, None] > high)).any(axis=2)
     # A letter reads best above its point, and a word to the right of it.
     usual = np.where(half[:, :1] < names.size, heading[:, 1], heading[:, 0])
     oblique = 3 * np.abs(heading[:, 0] * heading[:, 1]) - usual / 2
-    doubt = np.where(reach < 10, 90, 60) * unclear + 120 * through
+    doubt = np.where(reach < 10, 90, 60) * unclear + _MUDDLE * through
     fixed = reach + reach**2 / 30 + oblique + doubt + _CLASH * (covers | outside)
 
-    chosen, settled = np.zeros(n, dtype=np.intp), np.zeros(n, dtype=bool)
-    crowded_first = np.argsort(-(fixed[:, : 3 * len(_ANGLES)] >= _CLASH).sum(axis=1), kind="stable")
-    for i in np.tile(crowded_first, 3):
-        settled[i] = False
-        taken, sizes = spots[each, chosen][settled], half[settled]
-        lines = along[each, chosen][settled].reshape(-1, 2)
-        cost = fixed[i] + _CLASH * _within(spots[i][:, None], taken, sizes + half[i]).any(axis=1)
-        cost += 300 * _within(along[i][:, :, None], taken, sizes).any(axis=(1, 2))
-        cost += 300 * _within(spots[i][:, None], lines, half[i]).any(axis=1)
-        cost += 300 * _cross(xy[i], tips[i][:, None], xy[settled], tips[each, chosen][settled]).any(
-            axis=1
-        )
-        chosen[i], settled[i] = cost.argmin(), cost.min() < _CLASH
+    def arranged(order: Ints) -> tuple[Floats, Ints]:
+        """Each name in turn takes its cheapest spot. Returns what they cost, and the spots."""
+        chosen, costs = np.zeros(n, dtype=np.intp), np.full(n, np.inf)
+        for i in np.tile(order, 2):
+            rest = (costs < _CLASH) & (each != i)
+            taken, sizes, ends = spots[each, chosen][rest], half[rest], tips[each, chosen][rest]
+            lines = along[each, chosen][rest].reshape(-1, 2)
+            cost = fixed[i] + _CLASH * _within(spots[i][:, None], taken, sizes + half[i]).any(
+                axis=1
+            )
+            cost += _MUDDLE * _within(along[i][:, :, None], taken, sizes).any(axis=(1, 2))
+            cost += _MUDDLE * _within(spots[i][:, None], lines, half[i]).any(axis=1)
+            cost += _MUDDLE * _cross(xy[i], tips[i][:, None], xy[rest], ends).any(axis=1)
+            chosen[i], costs[i] = cost.argmin(), cost.min()
+        return costs, chosen
+
+    # The crowded go first. Those that still end in a muddle go to the front, and all start again.
+    urgency = (fixed[:, : 3 * len(_ANGLES)] >= _MUDDLE).mean(axis=1)
+    attempts = []
+    for _ in range(_ATTEMPTS):
+        attempts.append(arranged(np.argsort(-urgency, kind="stable")))
+        muddled = attempts[-1][0] - fixed.min(axis=1) >= _MUDDLE / 2
+        if not muddled.any():
+            break
+        urgency += muddled
+    costs, chosen = min(attempts, key=lambda attempt: attempt[0].sum())
+    settled = costs < _CLASH
     starts = xy + heading[chosen] * _POINT_RADIUS
     pointers = np.stack([starts, tips[each, chosen]], axis=1)
     pointed = settled & ((reach[chosen] > 0) | unclear[each, chosen])

@@ -9,7 +9,7 @@ from tutor.widgets.panel import Box, Picture
 from tutor.widgets.tasks.task import Task
 
 # A picture is at most half the page wide, so that its type is still readable alone on a phone.
-WIDTH, HEIGHT = 800, 360
+WIDTH, HEIGHT = 800, 356
 LEFT, RIGHT = Box(0, 0, 395, HEIGHT), Box(405, 0, WIDTH, HEIGHT)
 
 

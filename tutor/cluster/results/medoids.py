@@ -63,7 +63,7 @@ class MedoidStep(Step):
         old = self.rows_before[self.rows.index(new)]
         return f"SWAP: {units[new]} replaces {units[old]}. The cost falls to {cost}."
 
-    def working(self) -> list[Block]:
+    def working(self, most: int = _MOST_SHOWN) -> list[Block]:
         d, units, before = self.distances.matrix, self.distances.units, self.rows_before
         if self.action == "Build":
             costs, corner, columns = build_costs(d, before)[:, None], "", ["cost if added"]
@@ -75,7 +75,7 @@ class MedoidStep(Step):
             )
         chosen = [row for row in self.rows if row not in before]
         ranked = np.argsort(costs.min(axis=1), kind="stable")[: len(d) - len(before)].tolist()
-        rows = sorted(list(dict.fromkeys(chosen + ranked))[:_MOST_SHOWN])
+        rows = sorted(list(dict.fromkeys(chosen + ranked))[:most])
         marked = [(rows.index(row), min(self.rows.index(row), len(columns) - 1)) for row in chosen]
         cells = [list(map(number, costs[row])) for row in rows]
         which = "each candidate" if len(rows) == len(ranked) else f"the best {len(rows)} candidates"

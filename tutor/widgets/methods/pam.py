@@ -24,6 +24,8 @@ from tutor.widgets.tasks.medoids import medoid_task
 from tutor.widgets.tasks.task import Task
 from tutor.widgets.viewpoint import as_playable
 
+_MOST_ROWS = 5
+
 
 class PamFilm(Run):
     title, heading = "PAM", "Units and medoids"
@@ -54,7 +56,8 @@ class PamFilm(Run):
             return Frame(sentence, pictures, [Board("0", BOARD, [question])])
         step = self.run[index - 1]
         action = "Add a medoid" if index <= k else "Look for a swap"
-        return Frame(step.sentence, pictures, [Board(str(index), BOARD, step.working())], action)
+        working = step.working(_MOST_ROWS)
+        return Frame(step.sentence, pictures, [Board(str(index), BOARD, working)], action)
 
     def ask(self, index: int) -> list[Task]:
         return [medoid_task(self.run[index], self.scatter, partial(self._units, index))]

@@ -85,9 +85,8 @@ class Player {
     this.root = html("div", attributes, page);
     this.root.advance = (direction) => this.advance(direction);
     this.root.addEventListener("keydown", (event) => this.press(event));
-    this.root.addEventListener("click", (event) => {
-      if (!this.root.contains(event.target.closest(":focus")))
-        this.root.focus({ preventScroll: true });
+    this.root.addEventListener("click", () => {
+      if (!this.root.matches(":focus-within")) this.root.focus({ preventScroll: true });
     });
     this.scrubber.oninput = () => this.jump(this.scrubber.valueAsNumber, false);
     this.load();
@@ -288,6 +287,8 @@ class Player {
       (target.matches("select") && !/^(Page|ArrowLeft|ArrowRight|Escape)/.test(key)) ||
       (target.matches("button") && [" ", "Enter"].includes(key)) ||
       (target.matches("input") && ["ArrowUp", "ArrowDown"].includes(key));
+    // A number typed beside its field must not reach JupyterLab, which would make a heading.
+    if (this.turn && /^\d$/.test(key)) event.stopPropagation();
     if (!native && !actions[key]) return;
     event.stopPropagation();
     if (native) return;

@@ -33,7 +33,7 @@ class Turn {
 
   pose(praise) {
     const { player, task } = this;
-    const focused = player.boards.matches(":focus-within");
+    const focused = player.root.matches(":focus-within");
     player.show(player.film, task.frame, player.root.isConnected);
     [this.picture] = player.pictures;
     this.picture.node.append(this.rings);
@@ -60,7 +60,8 @@ class Turn {
     this.feedback = html("div", { class: "tutor-feedback", role: "status" }, praise);
     board.classList.add("tutor-task");
     board.append(choices, this.feedback);
-    if (focused) board.querySelector("input, button").focus({ preventScroll: true });
+    // Not a button, which a second press of Enter would choose by accident.
+    if (focused) (this.inputs[0] ?? player.root).focus({ preventScroll: true });
   }
 
   /** Whatever was still to do has been shown instead. */
