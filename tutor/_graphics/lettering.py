@@ -2,26 +2,32 @@
 
 from functools import cache, lru_cache
 
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
+from matplotlib.font_manager import FontProperties, findfont
+from matplotlib.ft2font import FT2Font, LoadFlags
 
 from tutor._common.notation import NAME_WIDTH
 
 
 @cache
+def _font() -> FT2Font:
+    """Matplotlib's own. Browsers' fonts are narrower."""
+    font = FT2Font(findfont(FontProperties(family="DejaVu Sans")))
+    font.set_size(100, 72)
+    return font
+
+
+@cache
 def _letter_width(letter: str) -> float:
-    # Measured between bars, because a space alone has no extent. Browsers' fonts are narrower.
-    font = FontProperties(family="DejaVu Sans", size=100)
-    with_it, without = (
-        text_to_path.get_text_width_height_descent(text, font, False)[0]
-        for text in (f"|{letter}|", "||")
-    )
-    return float(with_it - without) / 100
+    font = _font()
+    if not font.get_char_index(ord(letter)):
+        return 0.9
+    # FreeType counts in 65,536ths of a pixel.
+    return font.load_char(ord(letter), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
 
 
 @lru_cache(maxsize=4096)
 def _width(words: str) -> float:
-    return sum(_letter_width(c) if " " <= c < "\u0250" else 0.9 for c in words)
+    return sum(map(_letter_width, words))
 
 
 def width_of(words: str, size: float) -> float:

@@ -1,5 +1,6 @@
 """The widget that plays a film."""
 
+import sys
 from base64 import b64encode
 from os import PathLike
 from pathlib import Path
@@ -38,7 +39,7 @@ class Player(AnyWidget):
     'Merge [A,B] and [C,D]: VKO rises by 7.25 to 9.75.'
     """
 
-    _esm, _css = standalone.MODULE, standalone.STYLE
+    _esm = standalone.MODULE
     _encoded = traitlets.Unicode().tag(sync=True)
     _twin = traitlets.Unicode().tag(sync=True)
     step = traitlets.CInt(0).tag(sync=True)
@@ -160,6 +161,8 @@ class Player(AnyWidget):
         # The widget goes first, so that the reader does not wait for the PNG to be drawn.
         output = DisplayHandle()
         output.display(DOMWidget._repr_mimebundle_(widget), raw=True)
+        # This waits for the kernel's sending thread, which would else compete with the drawing.
+        sys.stdout.flush()
         output.update(self.bundle_for(widget), raw=True)
         self._spare = DisplayHandle() if self._spare is None else self._spare
         self._spare.display(self._spare_copy(), raw=True)

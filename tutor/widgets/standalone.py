@@ -1,6 +1,7 @@
 """A player as HTML that needs no kernel and no network."""
 
 import gzip
+import json
 from base64 import b64encode
 from importlib.resources import files
 from zlib import crc32
@@ -11,10 +12,11 @@ from tutor._common.pages import render
 _STATIC = files(__package__) / "static"
 # A widget is given one module, so the files are joined. Each uses only those before it.
 _PARTS = ("picture.js", "turn.js", "player.js", "copy.js")
-MODULE = "\n".join([outcomes.SCRIPT, *((_STATIC / part).read_text("utf-8") for part in _PARTS)])
-STYLE = (_STATIC / "player.css").read_text("utf-8")
+_SOURCE = "\n".join([outcomes.SCRIPT, *((_STATIC / part).read_text("utf-8") for part in _PARTS)])
+_STYLE = (_STATIC / "player.css").read_text("utf-8")
 # An element can be defined only once on a page, where notebooks of several releases may be open.
-_TAG = f"tutor-copy-{crc32(MODULE.encode()):x}"
+_TAG = f"tutor-copy-{crc32((_SOURCE + _STYLE).encode()):x}"
+MODULE = f"const TAG = {json.dumps(_TAG)};\nconst STYLE = {json.dumps(_STYLE)};\n{_SOURCE}"
 
 
 def html(template: str, encoded: str, step: int, **details: object) -> str:
@@ -24,4 +26,4 @@ def html(template: str, encoded: str, step: int, **details: object) -> str:
     """
     film = b64encode(gzip.compress(encoded.encode(), compresslevel=3, mtime=0)).decode()
     context = {"poster": "", "spare": False, "twin": ""} | details
-    return render(template, tag=_TAG, module=MODULE, style=STYLE, film=film, step=step, **context)
+    return render(template, tag=_TAG, module=MODULE, film=film, step=step, **context)

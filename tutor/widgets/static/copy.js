@@ -14,8 +14,8 @@ function stubModel(state) {
 }
 
 /** Define the element that plays the film packed in its own attribute. */
-export function defineCopy(tag, style) {
-  if (customElements.get(tag)) return;
+export function defineCopy() {
+  if (customElements.get(TAG)) return;
   class Copy extends HTMLElement {
     connectedCallback() {
       if (!("spare" in this.dataset)) return this.mount(() => true);
@@ -37,6 +37,6 @@ export function defineCopy(tag, style) {
       if ("spare" in this.dataset) hideOutputBefore(this, true);
     }
   }
-  document.head.append(html("style", {}, style));
-  customElements.define(tag, Copy);
+  addStyle();
+  customElements.define(TAG, Copy);
 }

@@ -1,4 +1,5 @@
 // Plays a film that Python has laid out: frames of pictures and boards (HTML).
+// standalone.py joins it to the other scripts, and defines TAG and STYLE.
 
 const HOLD_MS = 1500;
 const REPORT_MS = 40;
@@ -380,6 +381,11 @@ class Player {
   }
 }
 
+/** Once for a page, since a new sheet makes the browser restyle the whole notebook. */
+function addStyle() {
+  if (!document.getElementById(TAG)) document.head.append(html("style", { id: TAG }, STYLE));
+}
+
 /** Only for looks: JupyterLab's "model not found" is hidden while a spare copy stands in. */
 function hideOutputBefore(spare, hidden) {
   const before = spare.closest(".jp-OutputArea-child")?.previousElementSibling;
@@ -387,6 +393,7 @@ function hideOutputBefore(spare, hidden) {
 }
 
 function render({ model, el }) {
+  addStyle();
   const player = new Player(model);
   model.on("change:step", () => player.update());
   model.on("change:_encoded", () => player.load());
