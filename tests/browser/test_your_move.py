@@ -28,7 +28,8 @@ class Learner:
 
     def enter(self, *numbers):
         for field, typed in zip(self.root.get_by_role("textbox").all(), numbers, strict=True):
-            field.fill(typed)
+            field.clear()
+            field.press_sequentially(typed)
         self.page.keyboard.press("Enter")
 
     def click_spot(self, place):

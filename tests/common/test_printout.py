@@ -27,7 +27,7 @@ def test_numbers(value, written):
 
 @pytest.mark.parametrize(
     ("value", "written"),
-    [(2.65625, "2.6563"), (-2.65625, "−2.6563"), (0.0012345, "0.001235"), (258.5025, "258.503")],
+    [(2.65625, "2.6562"), (-2.65625, "−2.6562"), (0.0012345, "0.001234"), (258.5035, "258.504")],
 )
 def test_noise_does_not_decide_the_last_digit(value, written):
     assert {number(value * (1 + noise)) for noise in (-1e-15, 0, 1e-15)} == {written}

@@ -197,7 +197,9 @@ def test_the_stations_slider_cuts_at_its_step(z):
 
 
 def test_regions_hold_their_units_keep_to_the_picture_and_need_two_variables(z):
-    seen = Seen(widgets.kmeans(datasets.seven_points(), 3), 1)
+    # From this start, no unit lies exactly on a border.
+    points = datasets.seven_points()
+    seen = Seen(widgets.kmeans(points, 3, list(points.index[[0, 3, 5]])), 1)
     (regions,), box = seen.of(Areas), seen.frame.pictures[0].box
     inside = np.array([Path(region).contains_points(seen.units.xy) for region in regions.xy])
     assert inside.T.tolist() == np.eye(3, dtype=bool)[seen.units.colors].tolist()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_EVEN, Decimal
 from typing import TypeVar
 
 import numpy as np
@@ -42,11 +42,11 @@ def localize(numeral: str) -> str:
 
 
 def _rounded(value: float, digits: int) -> Decimal:
-    """A half rounds up, as at school, on whichever side of it the noise has left the value."""
+    """A half rounds to the even digit, as in R, on whichever side of it noise has left it."""
     whole = Decimal(value).adjusted() + 1
     decimals = digits - whole if whole <= 0 else max(0, min(digits, digits + 2 - whole))
     exact = Decimal(f"{value:.{max(_TRUSTED, whole + decimals + 2)}g}")
-    return exact.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP).normalize()
+    return exact.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_EVEN).normalize()
 
 
 def number(value: float, digits: int = 4) -> str:

@@ -52,7 +52,9 @@ class Turn {
     });
     this.inputs = task.blanks.map(({ label, cell }) => {
       const input = html("input", { class: "tutor-blank", "aria-label": label, autocomplete: "off" });
-      input.onkeydown = (event) => event.key === "Enter" && !event.shiftKey && this.enter(event);
+      input.onkeydown = (event) => {
+        if (event.key === "Enter" && !event.shiftKey && !event.ctrlKey) this.enter(event);
+      };
       cellAt(cell).replaceChildren(input);
       return input;
     });
