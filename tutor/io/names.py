@@ -27,11 +27,12 @@ _NAME_HEADING = re.compile(
 def with_groups_filled(columns: list[Column]) -> list[Column]:
     """A group's name is typed once, or in a merged cell, and holds for the rows below it."""
     labels = list(takewhile(_holds_labels, columns))
-    filled = []
+    filled: list[Column] = []
     for column in labels[:-1]:
         blank = column.kinds == Kind.EMPTY
-        typed = column.cells[~blank]
-        once = not blank[0] and blank.mean() > 0.3 and (typed[1:] != typed[:-1]).all()
+        # Only an inner group's name recurs; else these are categories with gaps.
+        recurs = len(set(column.cells[~blank])) < np.count_nonzero(~blank) and not filled
+        once = not blank[0] and blank.mean() > 0.3 and not recurs
         if not once or Kind.EMPTY in labels[-1].kinds[blank]:
             break
         above = np.flatnonzero(~blank)[np.cumsum(~blank) - 1]
@@ -70,8 +71,10 @@ def _holds_names(column: Column, share: float = 0.6) -> bool:
     headed = column.heading is not None and _NAME_HEADING.fullmatch(column.heading)
     if column.holds_numbers and not headed:
         return _counts_rows(column)
-    names = list(compress(column.texts, ~says_total(column.texts) & (column.kinds != Kind.EMPTY)))
-    if len(names) <= len(column.texts) / 2 or all(name.casefold() in TRUTH for name in names):
+    blank = column.kinds == Kind.EMPTY
+    names = list(compress(column.texts, ~says_total(column.texts) & ~blank))
+    few = len(names) <= len(blank) / 2 or blank.mean() >= 0.4
+    if few or all(name.casefold() in TRUTH for name in names):
         return False
     return len(set(names)) == len(names) or len(set(names)) > share * len(names)
 
@@ -107,7 +110,8 @@ def _crossed(labels: list[Column], grouped: bool) -> list[Column]:
     for column in sorted(complete, key=lambda c: c.is_number.any() and not are_years(c.cells)):
         finer = len(set(zip(*(key.texts for key in [*keys, column]), strict=True)))
         keys += [column] if finer > groups else []
-        groups = finer
+        if (groups := finer) == len(column.cells):
+            break
     if len(keys) < 2 or groups < len(keys[0].cells):
         return []
     in_blocks = any(np.sum(k.cells[1:] != k.cells[:-1]) < len(set(k.texts)) for k in keys)
