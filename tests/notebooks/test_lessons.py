@@ -136,5 +136,18 @@ def test_a_question_comes_before_each_reveal(path):
     assert all("?" in on_slides[i - 1].source for i in reveals)
 
 
+@each_lesson
+def test_the_answer_to_each_prediction_is_folded(path):
+    cells = read_lesson(path).cells
+    asked = [i for i, cell in enumerate(cells) if "**Predict.**" in cell.source]
+    assert asked
+    for i in asked:
+        question, code, answer = cells[i : i + 3]
+        assert code.cell_type == "code", question.source
+        # Without the blank lines, JupyterLab would not read the answer as Markdown.
+        assert answer.source.startswith("<details><summary>Answer</summary>\n\n"), question.source
+        assert answer.source.endswith("\n\n</details>"), question.source
+
+
 def test_there_are_thirteen_lessons():
     assert [int(path.name[:2]) for path in LESSONS] == list(range(13))
