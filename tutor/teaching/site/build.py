@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from tutor._common.errors import InputError
 from tutor._common.paths import NOTEBOOKS
 from tutor._common.progress import in_threads, progress
+from tutor.teaching.site import narrow_figures
 from tutor.teaching.site.running import read_lesson, run_lesson
 
 _OWN_ASSETS = Path(__file__).parent / "assets"
@@ -46,7 +47,7 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
         raise InputError(f"{out / clash} is not from an earlier export; choose another --out.")
 
     def run(path: Path) -> NotebookNode:
-        return run_lesson(read_lesson(path), path.name, lessons)
+        return run_lesson(read_lesson(path), path.name, lessons, [narrow_figures.__name__])
 
     notebooks = in_threads(run, paths, "Running the lessons")
     for folder in ("assets", "slides"):
@@ -58,14 +59,16 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
 
 
 def _write_pages(out: Path, notebooks: dict[str, NotebookNode]) -> None:
-    from tutor.teaching.site.pages import entry_of, exporter  # These need the extra.
+    from tutor.teaching.site.pages import entry_of, exporter, join_reveals  # These need the extra.
 
     entries = [entry_of(stem, notebook) for stem, notebook in notebooks.items()]
     page, deck = exporter("page"), exporter("deck")
     pairs = list(zip(entries, notebooks.values(), strict=True))
     for entry, notebook in progress(pairs, "Writing the pages"):
+        join_reveals(notebook)
         for maker, folder in [(page, out), (deck, out / "slides")]:
-            html, _ = maker.from_notebook_node(notebook, {"lessons": entries, "lesson": entry})
+            resources = {"lessons": entries, "lesson": entry, "on_page": maker is page}
+            html, _ = maker.from_notebook_node(notebook, resources)
             (folder / f"{entry.stem}.html").write_text(html, encoding="utf-8")
     index = page.environment.get_template("index.html.j2").render(lessons=entries)
     (out / "index.html").write_text(index, encoding="utf-8")

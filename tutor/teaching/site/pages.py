@@ -1,6 +1,8 @@
 """Turn a lesson that has run into a web page or a slide deck, with nbconvert."""
 
+import re
 from html import escape
+from itertools import pairwise
 from typing import NamedTuple
 
 from latex2mathml.converter import convert
@@ -13,6 +15,8 @@ from tutor._common.pages import TEMPLATES
 
 # A player's HTML needs no kernel, so it comes before the widget and the picture.
 _PREFERRED = ["text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"]
+_HIDING_TAGS = {"remove-cell", "remove-output"}
+_FOLD = re.compile(r"<details>\s*<summary>.*?</summary>(.*)</details>\s*", re.DOTALL)
 
 
 class Entry(NamedTuple):
@@ -30,7 +34,10 @@ class _Prose(IPythonRenderer):
         return convert(body)
 
     def block_math(self, body: str) -> str:
-        return convert(body, display="block")
+        # Formulas that stand side by side may go under one another on a phone.
+        pieces = [body] if "\\begin" in body or "\\left" in body else body.split("\\qquad")
+        formulas = "".join(convert(piece, display="block") for piece in pieces)
+        return f'<div class="formula">{formulas}</div>'
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         if url.endswith(".ipynb") and "/" not in url:
@@ -40,6 +47,25 @@ class _Prose(IPythonRenderer):
 
 def _prose(source: str) -> str:
     return MarkdownWithMath(_Prose(escape=False, exclude_anchor_links=True)).render(source)
+
+
+def _folded_text(cell: NotebookNode) -> str:
+    """What a text cell hides, if the whole of it is one fold."""
+    fold = _FOLD.fullmatch(cell.source) if cell.cell_type == "markdown" else None
+    return fold[1] if fold else ""
+
+
+def join_reveals(notebook: NotebookNode) -> None:
+    """Pair each reveal, a slide's fragment with output, with the folded answer that follows it.
+
+    A page then folds the two together, and a slide shows them at one click.
+    """
+    for code, answer in pairwise(notebook.cells):
+        is_fragment = code.metadata.get("slideshow", {}).get("slide_type") == "fragment"
+        is_shown = code.get("outputs") and not _HIDING_TAGS & set(code.metadata.get("tags", []))
+        if is_fragment and is_shown and (text := _folded_text(answer)):
+            code.metadata.answer = answer.source = text
+            answer.metadata.is_answer = True
 
 
 def entry_of(stem: str, notebook: NotebookNode) -> Entry:
@@ -62,5 +88,5 @@ def exporter(template: str) -> HTMLExporter:
         template_name="base",
         template_file=f"{template}.html.j2",
         extra_template_paths=[str(TEMPLATES / "site")],
-        filters={"prose": _prose},
+        filters={"prose": _prose, "folded_text": _folded_text},
     )

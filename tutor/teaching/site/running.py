@@ -1,6 +1,7 @@
 """Run a lesson from top to bottom, outside JupyterLab."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,8 +25,13 @@ def read_lesson(path: Path) -> NotebookNode:
     return notebook
 
 
-def run_lesson(notebook: NotebookNode, name: str, folder: Path) -> NotebookNode:
-    """Fill in the outputs. It runs in a copy of `folder`'s tables, so it writes nothing there."""
+def run_lesson(
+    notebook: NotebookNode, name: str, folder: Path, extensions: Sequence[str] = ()
+) -> NotebookNode:
+    """Fill in the outputs, in a kernel with these IPython extensions.
+
+    It runs in a copy of `folder`'s tables, so it writes nothing there.
+    """
     # With no folders to search, the only kernel is this Python, which has this package.
     kernels = KernelSpecManager(kernel_dirs=[])
     environment = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
@@ -39,7 +45,11 @@ def run_lesson(notebook: NotebookNode, name: str, folder: Path) -> NotebookNode:
             AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels),
             store_widget_state=False,
             coalesce_streams=True,
-            extra_arguments=["--InlineBackend.figure_formats=retina", "--log-level=ERROR"],
+            extra_arguments=[
+                "--InlineBackend.figure_formats=retina",
+                "--log-level=ERROR",
+                *(f"--ext={extension}" for extension in extensions),
+            ],
         )
         try:
             client.execute(cwd=scratch, env=environment, cleanup_kc=True)

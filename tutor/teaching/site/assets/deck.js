@@ -14,6 +14,27 @@ function fit() {
   } while (type >= 14 && overflows());
 }
 
+// A clicker sends these keys. They step the slide's player, and go on when it has no step left.
+const CLICKER = { PageDown: 1, PageUp: -1 };
+
+function click(event) {
+  const way = CLICKER[event.key];
+  if (!way || Reveal.isOverview() || Reveal.isPaused()) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const players = [...Reveal.getCurrentSlide().querySelectorAll("[data-tutor-player]")].filter(
+    (player) => !player.closest(".fragment:not(.visible), .notes"),
+  );
+  // Backwards, what was revealed after a player is taken back first.
+  const revealed = Reveal.getCurrentSlide().querySelector(".current-fragment");
+  const due = way > 0 ? players : players.filter((p) => !revealed || revealed.contains(p)).reverse();
+  if (due.some((player) => player.advance(way))) return;
+  // A player that fills the screen would hide what comes next.
+  if (document.fullscreenElement?.closest(".sheet")) document.exitFullscreen();
+  if (way > 0) Reveal.next();
+  else Reveal.prev();
+}
+
 Reveal.initialize({
   width: 1280,
   height: 720,
@@ -28,5 +49,7 @@ Reveal.initialize({
 }).then(() => {
   Reveal.on("slidechanged", fit);
   document.fonts.addEventListener("loadingdone", fit);
+  // On the way down, so that it makes no difference what has the focus.
+  addEventListener("keydown", click, { capture: true });
   fit();
 });
