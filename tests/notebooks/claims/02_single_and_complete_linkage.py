@@ -30,3 +30,18 @@ one, other = groups(single.cut(2)), groups(complete.cut(2))
 says("{}. Single linkage gives {}; complete linkage gives {}.", one == other, one, other)
 assert complete.levels.tolist() == [1, 4, 17]
 assert complete.cut().tolist() == [1, 1, 2, 2]
+
+
+def cuts_with_c_at(x):
+    moved = points.astype(float)
+    moved.loc["C", "X"] = x
+    apart = tutor.distances(moved, "sqeuclidean")
+    return {groups(tutor.agglomerate(apart, name).cut(2)) for name in ("single", "complete")}
+
+
+x, y = points.loc["C"]
+says("With C at ({}, {}), both linkages give {}.", x - 0.5, y, cuts_with_c_at(x - 0.5))
+says("With C at ({}, {}), both give {}.", x + 0.5, y, cuts_with_c_at(x + 0.5))
+strip = [at for at in np.arange(1, 5, 0.01) if len(cuts_with_c_at(at)) > 1]
+assert x - 0.5 < min(strip) < x < max(strip) < x + 0.5
+says("First the entry of {}, then that of [{},{}] and {}.", single.steps[0].members, *second.members)

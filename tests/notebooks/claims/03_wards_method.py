@@ -29,3 +29,10 @@ says("Does this give their increase, {}?", last.increase)
 assert tree.levels.tolist() == [0.5, 2.5, 9.75]
 assert tree.cut().tolist() == [1, 1, 2, 2]
 assert (gap**2).sum() == tree.steps[2].increase
+
+farther = points.astype(float)
+farther.loc["D", "X"] += 0.5
+cut = tutor.agglomerate(tutor.distances(farther), "ward").cut(2)
+with_d, with_ab = (tutor.vko(farther, to) - first.level for to in ([1, 1, 2, 2], [1, 1, 1, 2]))
+says("{}, a little to the right. With D at ({}, {}),", cut["C"] == cut["A"], *farther.loc["D"])
+says("would raise VKO by {}, and merging C with [A,B] by only {:.2f}.", with_d, with_ab)

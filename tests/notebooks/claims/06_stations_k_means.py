@@ -18,6 +18,12 @@ says("Only about {} or {} in a hundred", percent, percent + 1)
 assert 15 <= fit.reached_best <= 35
 says("The best VKO is {:.2f}, a little below", fit.vko)
 says("brings back all {} stations", len(z))
+given("Will 10 starts be enough? Will 3,000 find")
+few, *many = (tutor.kmeans(z, 5, starts=count) for count in (10, 100, 1000, starts))
+says("{} starts stop at {:.2f}. From {} on,", few.starts, few.vko, many[0].starts)
+assert all(run.labels.equals(fit.labels) for run in many)
+says("Ward's cut into {} clusters can be improved", three.nunique())
+assert tutor.relocate(z, three).vko < tutor.vko(z, three)
 says("How many of the {} stations", len(z))
 says("{} of the {}. But look", (fit.labels != ward).sum(), len(z))
 assert (fit.labels != ward).sum() == 13

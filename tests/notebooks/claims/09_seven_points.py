@@ -49,12 +49,14 @@ closer, farther = change.index[change < 0].tolist(), change.index[change > 0].to
 says("Units {} come closer to their medoid. Units {} end up", closer, farther)
 assert (closer, farther) == ([2, 6, 7], [1, 3])
 
+says("on {} other points", len(six))
+assert len(tutor.pam(tutor.distances(six, "manhattan"), 2).steps) == 4  # One of them is a swap.
 says("The {} groups that you saw", fit.labels.nunique())
 says("as labels: {}.", " ".join(map(str, fit.labels)))
 assert fit.labels.tolist() == tree.cut(3).tolist() == [1, 1, 1, 2, 2, 3, 3]
 assert hc.order.tolist() == [4, 5, 6, 7, 2, 1, 3]
 assert np.allclose(tutor.read_table("hc_height.csv").iloc[:, -1], hc.height)
-says("prints {} statistics", description.columns.unique(0).drop("size").size)
+says("names {} statistics", description.columns.unique(0).drop("size").size)
 says("R's is {} times as large", MAD_TO_SD)
 assert description["median"].to_numpy().tolist() == [[2.5, 4], [9.5, 1.75], [4.25, 10.5]]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from tutor._common.errors import InputError
-from tutor._common.paths import NOTEBOOKS
+from tutor._common.paths import DATA, NOTEBOOKS
 from tutor._common.progress import in_threads, progress
 from tutor.teaching.site import narrow_figures
 from tutor.teaching.site.running import read_lesson, run_lesson
@@ -41,7 +41,7 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
     assets, paths = _assets(), sorted(lessons.glob("*.ipynb"))
     if not paths:
         raise InputError(f"There are no notebooks in {lessons}; name the folder of the lessons.")
-    names = ["index.html", "assets", "slides", *(f"{path.stem}.html" for path in paths)]
+    names = ["index.html", "credits.html", "assets", "slides", *(f"{path.stem}.html" for path in paths)]
     clash = next((name for name in names if (out / name).exists()), None)
     if clash and not (out / _SIGN_OF_A_SITE).exists():
         raise InputError(f"{out / clash} is not from an earlier export; choose another --out.")
@@ -70,5 +70,7 @@ def _write_pages(out: Path, notebooks: dict[str, NotebookNode]) -> None:
             resources = {"lessons": entries, "lesson": entry, "on_page": maker is page}
             html, _ = maker.from_notebook_node(notebook, resources)
             (folder / f"{entry.stem}.html").write_text(html, encoding="utf-8")
-    index = page.environment.get_template("index.html.j2").render(lessons=entries)
-    (out / "index.html").write_text(index, encoding="utf-8")
+    sources = (DATA / "SOURCES.md").read_text(encoding="utf-8")
+    for name, context in [("index", {}), ("credits", {"sources": sources})]:
+        html = page.environment.get_template(f"{name}.html.j2").render(context, lessons=entries)
+        (out / f"{name}.html").write_text(html, encoding="utf-8")
