@@ -120,11 +120,20 @@ def test_a_lesson_keeps_the_form(path):
 
 
 @each_lesson
-def test_each_exercise_is_asked_and_has_its_answer_cell(path):
+def test_each_exercise_is_asked_and_only_a_function_has_an_answer_cell(path):
     ex = exercises.lesson(int(path.name[:2]))
-    sources = [cell.source for cell in read_lesson(path).cells]
-    for number in range(1, len(ex) + 1):
-        assert sources[sources.index(f"ex.ask({number})") + 1] == ex.starter(number)
+    cells = read_lesson(path).cells
+    sources = [cell.source for cell in cells]
+    for number, exercise in enumerate(ex, 1):
+        place = sources.index(f"ex.ask({number})")
+        needs_python = "needs-python" in cells[place].metadata.tags
+        if exercise.question.function:
+            assert needs_python
+            assert sources[place + 1] == ex.starter(number)
+            continue
+        assert not any(f"ex.check({number}," in source for source in sources)
+        if needs_python:
+            assert sources[place + 1] == f"# Your working for exercise {number}"
 
 
 @each_lesson

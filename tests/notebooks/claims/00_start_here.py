@@ -18,3 +18,4 @@ says("The mean of the three numbers, {}.", _)
 # after: (june - july) ** 2
 says("With `june = {}` and `july = {}`", june, july)
 says("It is {}. Without the brackets", (june - july) ** 2)
+given("written as 2.5, as 2,5 or as 5/2")

@@ -3,7 +3,7 @@ from tutor.metrics.normalization import MAD_TO_SD, NORMALIZATIONS
 
 says("| median | {} × MAD", MAD_TO_SD)
 says("for values from {} to {}", by_hand["n4"].min(), by_hand["n4"].max())
-says("| `by_max` | {} | maximum", NORMALIZATIONS["n8"].center)
+says("`by_max` | {} | maximum", NORMALIZATIONS["n8"].center)
 dividing = [code for code, rule in NORMALIZATIONS.items() if rule.needs_ratio_scale]
 says("The codes {} to {} only divide", dividing[0], dividing[-1])
 says("{} farms have {} hectares", len(area), area)

@@ -1,4 +1,4 @@
-"""Write the site: an index, and a page and a deck for each lesson."""
+"""Write the site: a page and a deck for each lesson, an index, practice and credits."""
 
 import shutil
 from importlib.util import find_spec
@@ -9,7 +9,8 @@ from nbformat import NotebookNode
 from tutor._common.errors import InputError
 from tutor._common.paths import DATA, NOTEBOOKS
 from tutor._common.progress import in_threads, progress
-from tutor.teaching.site import narrow_figures
+from tutor.exercises import forms
+from tutor.teaching.site.practice import practice_stock
 from tutor.teaching.site.running import read_lesson, run_lesson
 
 _OWN_ASSETS = Path(__file__).parent / "assets"
@@ -21,6 +22,7 @@ _BORROWED = {
     "reveal-licence.txt": ("sphinx_revealjs", "_static/revealjs/LICENSE"),
     "math.ttf": ("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
 }
+_OWN_PAGES = ("index", "practice", "credits")
 _SIGN_OF_A_SITE = "assets/tutor-site.css"
 
 
@@ -41,20 +43,23 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
     assets, paths = _assets(), sorted(lessons.glob("*.ipynb"))
     if not paths:
         raise InputError(f"There are no notebooks in {lessons}; name the folder of the lessons.")
-    names = ["index.html", "credits.html", "assets", "slides", *(f"{path.stem}.html" for path in paths)]
+    stems = [path.stem for path in paths]
+    if taken := [stem for stem in stems if stem.lower() in _OWN_PAGES]:
+        raise InputError(f"The site has its own page of that name; rename {taken[0]}.ipynb.")
+    names = ["assets", "slides", *(f"{stem}.html" for stem in [*_OWN_PAGES, *stems])]
     clash = next((name for name in names if (out / name).exists()), None)
     if clash and not (out / _SIGN_OF_A_SITE).exists():
         raise InputError(f"{out / clash} is not from an earlier export; choose another --out.")
 
     def run(path: Path) -> NotebookNode:
-        return run_lesson(read_lesson(path), path.name, lessons, [narrow_figures.__name__])
+        return run_lesson(read_lesson(path), path.name, lessons, ["tutor.teaching.site.narrow_figures"])
 
     notebooks = in_threads(run, paths, "Running the lessons")
     for folder in ("assets", "slides"):
         (out / folder).mkdir(parents=True, exist_ok=True)
     for name, source in assets.items():
         shutil.copyfile(source, out / "assets" / name)
-    _write_pages(out, dict(zip((path.stem for path in paths), notebooks, strict=True)))
+    _write_pages(out, dict(zip(stems, notebooks, strict=True)))
     return out / "index.html"
 
 
@@ -70,7 +75,12 @@ def _write_pages(out: Path, notebooks: dict[str, NotebookNode]) -> None:
             resources = {"lessons": entries, "lesson": entry, "on_page": maker is page}
             html, _ = maker.from_notebook_node(notebook, resources)
             (folder / f"{entry.stem}.html").write_text(html, encoding="utf-8")
-    sources = (DATA / "SOURCES.md").read_text(encoding="utf-8")
-    for name, context in [("index", {}), ("credits", {"sources": sources})]:
-        html = page.environment.get_template(f"{name}.html.j2").render(context, lessons=entries)
+    context = {
+        "lessons": entries,
+        "practice": practice_stock(),
+        "forms_script": forms.script(),
+        "sources": (DATA / "SOURCES.md").read_text(encoding="utf-8"),
+    }
+    for name in _OWN_PAGES:
+        html = page.environment.get_template(f"{name}.html.j2").render(context)
         (out / f"{name}.html").write_text(html, encoding="utf-8")

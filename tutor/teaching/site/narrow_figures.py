@@ -4,18 +4,20 @@ Shrunk to a phone's width, a figure's type would be six pixels high.
 """
 
 from base64 import b64encode
+from collections.abc import Iterable
 from copy import deepcopy
 from io import BytesIO
-from itertools import pairwise
+from itertools import combinations
 from typing import Any
 
+import matplotlib.pyplot as plt
 from IPython.core.formatters import BaseFormatter
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
+from matplotlib.text import Text
 
-MIME_TYPE = "image/x-narrow-png"
+_MIME_TYPE = "image/x-narrow-png"
 _WIDTH, _PANEL_HEIGHT, _TALLEST = 4.5, 3.4, 17.0  # In inches.
 
 
@@ -35,9 +37,9 @@ def _stack(figure: Figure) -> list[Axes]:
     return panels
 
 
-def _is_crowded(axis: Axis) -> bool:
-    boxes = [label.get_window_extent() for label in axis.get_ticklabels() if label.get_text()]
-    return any(one.padded(-2).overlaps(other) for one, other in pairwise(boxes))
+def _overlap(labels: Iterable[Text]) -> bool:
+    boxes = [each.get_window_extent() for each in labels if each.get_visible() and each.get_text()]
+    return any(one.padded(-3).overlaps(other) for one, other in combinations(boxes, 2))
 
 
 def narrow_png(original: Figure) -> str | None:
@@ -47,19 +49,25 @@ def narrow_png(original: Figure) -> str | None:
     if len(places) != len(original.axes) or not places or not original.get_layout_engine():
         return None
     figure, png = deepcopy(original), BytesIO()
+    plt.close(figure)  # Or the notebook would show the copy too.
     panels = _stack(figure)
     figure.draw_without_rendering()
-    if any(_is_crowded(ax.yaxis) for ax in panels):
+    if any(_overlap(ax.get_yticklabels()) or _overlap(ax.texts) for ax in panels):
         return None
     for ax in panels:
-        if _is_crowded(ax.xaxis):
+        if _overlap(ax.get_xticklabels()):
             for label in ax.get_xticklabels():
                 label.set(rotation=90, ha="right", va="center", rotation_mode="anchor")
     figure.savefig(png, format="png", dpi=150, bbox_inches="tight")
     return b64encode(png.getvalue()).decode()
 
 
+class _NarrowFormatter(BaseFormatter):
+    """Not `for_type(Figure)`, which matplotlib's inline backend undoes when it starts."""
+
+    def __call__(self, shown: object) -> str | None:
+        return narrow_png(shown) if isinstance(shown, Figure) else None
+
+
 def load_ipython_extension(shell: Any) -> None:
-    formatter = BaseFormatter(parent=shell.display_formatter, print_method="_repr_narrow_png_")
-    formatter.for_type(Figure, narrow_png)  # type: ignore[no-untyped-call]
-    shell.display_formatter.formatters[MIME_TYPE] = formatter
+    shell.display_formatter.formatters[_MIME_TYPE] = _NarrowFormatter()

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 
 from tutor._common.pages import TEMPLATES
+from tutor.teaching.site.running import html_of
 
 # A player's HTML needs no kernel, so it comes before the widget and the picture.
 _PREFERRED = ["text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"]
@@ -25,6 +26,7 @@ class Entry(NamedTuple):
     stem: str
     title: str
     question: str
+    forms: int
 
 
 class _Prose(IPythonRenderer):
@@ -69,10 +71,12 @@ def join_reveals(notebook: NotebookNode) -> None:
 
 
 def entry_of(stem: str, notebook: NotebookNode) -> Entry:
-    """The title, and the question in bold that a lesson opens with."""
+    """The title, the question in bold that a lesson opens with, and its number of forms."""
     opening = next((c.source for c in notebook.cells if c.source.startswith("# ")), f"# {stem}")
     title, _, rest = opening.removeprefix("# ").partition("\n")
-    return Entry(stem, title, "".join(rest.split("**")[1:2]))
+    outputs = [html_of(output) for cell in notebook.cells for output in cell.get("outputs", [])]
+    forms = sum(html.startswith("<tutor-form ") for html in outputs)
+    return Entry(stem, title, "".join(rest.split("**")[1:2]), forms)
 
 
 def exporter(template: str) -> HTMLExporter:

@@ -60,10 +60,11 @@ def run_lesson(
             ) from error
     for cell in notebook.cells:
         if "outputs" in cell:
-            # A player's spare copy is for reopening it in JupyterLab.
-            cell.outputs = [o for o in cell.outputs if " data-spare>" not in _html_of(o)]
+            # The spare copy of a player or a form is for reopening it in JupyterLab.
+            cell.outputs = [o for o in cell.outputs if " data-spare>" not in html_of(o)]
     return notebook
 
 
-def _html_of(output: NotebookNode) -> str:
+def html_of(output: NotebookNode) -> str:
+    """An output's HTML, if it has any."""
     return str(output.get("data", {}).get("text/html", ""))
