@@ -1,5 +1,8 @@
 """The exported site, opened from the disk with every outside request blocked."""
 
+import gc
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,9 +10,16 @@ from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 import pytest
+from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
+from tests.exercises.solved import solutions
+from tutor import exercises
 from tutor._common.paths import NOTEBOOKS
+from tutor.exercises.course import PRACTICE
+from tutor.exercises.study import practice_question
 
 each_lesson = pytest.mark.parametrize("stem", sorted(p.stem for p in NOTEBOOKS.glob("*.ipynb")))
 # Everything on the current slide that shows and reaches past the projector's edge.
@@ -34,7 +44,7 @@ SMALL_TARGETS = """[...document.querySelectorAll("a, summary, button, input, sel
     .map(e => e.matches("[type=radio], [type=checkbox]") ? e.closest("label") : e)
     .filter(e => e.getBoundingClientRect().height < 43.5)
     .map(e => e.outerHTML)"""
-UNFOLD = 'document.querySelectorAll("details").forEach(fold => fold.open = true)'
+UNFOLD = 'document.querySelectorAll("details").forEach(f => { f.name = ""; f.open = true })'
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +60,9 @@ def visit(page, path):
     page.goto(path.as_uri())
     page.evaluate("document.fonts.ready")
     for link in page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)"):
-        assert link.startswith("https:") or Path(url2pathname(unquote(urlsplit(link).path))).exists(), link
+        assert (
+            link.startswith("https:") or Path(url2pathname(unquote(urlsplit(link).path))).exists()
+        ), link
 
 
 def steps(player):
@@ -61,7 +73,7 @@ def steps(player):
 
 def test_the_index_leads_to_every_page_and_deck(site, page):
     visit(page, site / "index.html")
-    assert page.locator(".lessons a").count() == 26
+    assert page.locator(".lessons a").count() == 26 + len(PRACTICE)
     assert page.problems == []
 
 
@@ -97,7 +109,7 @@ def test_on_a_page_each_prediction_waits(site, page, stem):
         assert hidden.is_visible()
 
 
-@pytest.mark.parametrize("stem", [*each_lesson.args[1], "index", "credits"])
+@pytest.mark.parametrize("stem", [*each_lesson.args[1], "index", "practice", "credits"])
 def test_on_a_phone(site, page, stem):
     page.set_viewport_size(PHONE)
     visit(page, site / f"{stem}.html")
@@ -189,3 +201,142 @@ def test_a_clicker_reveals_the_output_and_its_answer_together(site, page):
     expect(answer).to_be_hidden()
     page.keyboard.press("PageDown")
     expect(answer).to_be_visible()
+
+
+def answer(form, place, question):
+    """Enter what an independent solver finds, as a reader would."""
+    expect(form.locator(".tutor-part")).to_have_count(len(question.parts))
+    if question.rubric:
+        form.locator("textarea").fill("Three kinds of field.")
+        return
+    found = next(solutions(place, question))
+    found = found if "" not in question.parts else {"": found}
+    for box, (name, part) in zip(
+        form.locator(".tutor-part").all(), question.parts.items(), strict=True
+    ):
+        field, entry = part.field(), part.entry(found[name])
+        if field.kind in ("number", "row"):
+            for i, typed in enumerate([entry] if field.kind == "number" else entry):
+                box.locator("input").nth(i).fill(typed.replace(".", ","))
+        elif field.kind == "groups":
+            for i, group in enumerate(entry):
+                box.get_by_role("radiogroup").nth(i).locator("label").nth(group - 1).click()
+        else:
+            for option in [entry] if field.kind == "choice" else entry:
+                box.locator("label").nth(field.options.index(option)).click()
+    form.get_by_role("button", name="Check").click()
+    expect(form).to_contain_text("Solved", timeout=5000)
+
+
+@each_lesson
+def test_every_exercise_but_a_function_is_solved_on_a_phone(site, page, stem):
+    page.set_viewport_size(PHONE)
+    visit(page, site / f"{stem}.html")
+    lesson = int(stem[:2])
+    asked = {n: e.question for n, e in enumerate(exercises.lesson(lesson), 1)}
+    asked = {n: question for n, question in asked.items() if not question.function}
+    forms = page.locator("tutor-form").all()
+    for form, (number, question) in zip(forms, asked.items(), strict=True):
+        answer(form, f"lesson{lesson}.{number}", question)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    page.get_by_text("Lessons", exact=True).click()
+    page.locator("nav .home:visible").click()
+    tally = page.locator(".tally[data-begun]")
+    expect(tally).to_have_text(f"{len(asked)} of {len(asked)} solved")
+    expect(tally).to_have_attribute("data-tally", stem)
+    assert page.problems == []
+
+
+def test_a_mistake_is_named_and_answers_stay_until_they_are_cleared(site, page):
+    question = exercises.lesson(0)[2].question
+    visit(page, site / "00_start_here.html")
+    form, tally = page.locator("tutor-form").nth(1), page.locator(".beside [aria-current] .tally")
+    for box, typed in zip(form.locator("input").all(), ["4", "19"], strict=True):
+        box.fill(typed)
+    page.keyboard.press("Enter")
+    expect(form).to_contain_text("Units are the rows")
+    assert "Units are the rows" in repr(question.judge({"units": 4, "variables": 19}).panel())
+    expect(tally).to_be_hidden()
+    answer(form, "lesson0.2", question)
+    page.reload()
+    expect(form).to_contain_text("Solved")
+    expect(tally).to_have_text("1 of 4 solved")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Clear my answers").click()
+    expect(form.locator("input").first).to_have_value("")
+    expect(tally).to_be_hidden()
+
+
+@pytest.mark.parametrize("kind", PRACTICE)
+def test_practice_goes_on_from_the_first_unsolved_problem(site, page, kind):
+    page.set_viewport_size(PHONE)
+    visit(page, site / "index.html")
+    page.locator(f"a[href='practice.html#{kind}']").click()
+    section = page.locator(f"#{kind}")
+    for seed in (1, 2):
+        answer(section.locator("tutor-form"), f"practice.{kind}", practice_question(kind, seed))
+        section.get_by_role("button", name="Next problem").click()
+    page.reload()
+    expect(section.locator("option:checked")).to_have_text("Problem 3")
+    expect(section.locator(".tally")).to_have_text("2 of 30 solved")
+    section.locator("> select").select_option("Problem 1 ✓")
+    expect(section.locator("tutor-form")).to_contain_text("Solved")
+    assert page.problems == []
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    if (executable := shutil.which("firefox-esr") or shutil.which("firefox")) is None:
+        stop = pytest.fail if os.environ.get("TUTOR_REQUIRE_BROWSER") else pytest.skip
+        stop("Firefox is not on the PATH")
+    # Marionette lets files share their storage, which a reader's Firefox does not.
+    preferences = {"security.fileuri.strict_origin_policy": True}
+    log = str(tmp_path / "gecko.log")
+    driver = Marionette(bin=executable, port=0, headless=True, gecko_log=log, prefs=preferences)
+    driver.start_session()
+    driver.timeout.implicit = 30
+    yield driver
+    driver.quit()
+    driver.cleanup()
+    del driver
+    gc.collect()  # Its profile complains if it is collected only when Python exits.
+
+
+def test_in_firefox_answers_are_checked_kept_and_counted(site, firefox):
+    def find(selector):
+        return firefox.find_element(By.CSS_SELECTOR, selector)
+
+    def shows(selector, text):
+        Wait(firefox, 30).until(lambda _: text in find(selector).text, message=selector)
+
+    for path, place, question, scope, name in [
+        ("00_start_here.html", "lesson0.1", exercises.lesson(0)[1].question, "main", "00"),
+        (
+            "practice.html#distance",
+            "practice.distance",
+            practice_question("distance", 1),
+            "#distance",
+            "practice",
+        ),
+    ]:
+        firefox.navigate(f"{site.as_uri()}/{path}")
+        found = next(solutions(place, question))
+        values = found.values() if isinstance(found, dict) else [found]
+        boxes = find(f"{scope} .tutor-form").find_elements(By.CSS_SELECTOR, "input")
+        for box, value in zip(boxes, values, strict=True):
+            box.send_keys(f"{value:.2f}")
+        boxes[-1].send_keys(Keys.ENTER)
+        shows(f"{scope} .tutor-form", "Solved")
+        firefox.navigate((site / "index.html").as_uri())
+        shows(f"[data-tally^='{name}']", "1 of ")
+    firefox.navigate((site / "00_start_here.html").as_uri())
+    shows(".tutor-form", "Solved")
+
+
+def test_in_firefox_a_clicker_steps_a_player(site, firefox):
+    firefox.navigate((site / "slides" / "03_wards_method.html").as_uri())
+    player = firefox.find_elements(By.CSS_SELECTOR, "[data-tutor-player]")[-1]
+    go = "Reveal.slide(Reveal.getIndices(arguments[0].closest('section')).h)"
+    firefox.execute_script(go, [player], sandbox=None)
+    firefox.actions.sequence("key", "clicker").send_keys(Keys.PAGE_DOWN).perform()
+    assert player.get_attribute("data-step") == "1"
