@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
+import nbformat
 import pytest
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
@@ -85,7 +86,13 @@ def test_a_page(site, page, stem):
     assert "$" not in "".join(page.locator(".prose").all_inner_texts())
     assert page.locator(".formula:has(math)").count() == source.count("$$") // 2
     players = page.locator(".tutor-player:has(.tutor-next:visible)")
-    expect(players).to_have_count(source.count("widgets.") - source.count("widgets.explore"))
+    cells = [
+        c
+        for c in nbformat.reads(source, 4).cells
+        if "remove-cell" not in c.metadata.get("tags", [])
+    ]
+    code = "".join(cell.source for cell in cells if cell.cell_type == "code")
+    expect(players).to_have_count(code.count("widgets.") - code.count("widgets.explore"))
     for player in players.all():
         steps(player)
     assert page.problems == []
@@ -188,6 +195,19 @@ def test_a_clicker_steps_a_player_and_then_goes_on(site, page, stem, full_screen
     click_through("PageUp", range(last - 1, first - 1, -1), then=here - 1)
 
 
+def test_leaving_a_players_full_screen_keeps_the_decks(site, page):
+    player, slide = open_at_player(page, site / "slides" / "03_wards_method.html")
+    here = slide()
+    page.keyboard.press("f")
+    page.wait_for_function("document.fullscreenElement")
+    player.locator(".tutor-full").click()
+    page.wait_for_function("document.fullscreenElement.closest('.sheet')")
+    for _ in range(4):
+        page.keyboard.press("PageDown")
+    assert slide() == here + 1
+    page.wait_for_function("document.fullscreenElement?.contains(Reveal.getCurrentSlide())")
+
+
 def test_the_stations_slider_opens_at_three_clusters(site, page):
     player, _ = open_at_player(page, site / "slides" / "05_stations_ward.html")
     expect(player).to_have_attribute("data-step", "3")
@@ -281,6 +301,20 @@ def test_practice_goes_on_from_the_first_unsolved_problem(site, page, kind):
     expect(section.locator(".tally")).to_have_text("2 of 30 solved")
     section.locator("> select").select_option("Problem 1 ✓")
     expect(section.locator("tutor-form")).to_contain_text("Solved")
+    assert page.problems == []
+
+
+@pytest.mark.parametrize("kind", ["linkage", "ward", "kmeans", "pam"])
+def test_practice_has_runs_in_which_the_reader_moves(site, page, kind):
+    visit(page, site / "practice.html")
+    section, pictures = page.locator(f"#{kind}-moves"), set()
+    section.locator("summary").click()
+    for _ in range(3):
+        expect(section.get_by_role("button", name="Just watch")).to_be_visible()
+        pictures.add(section.locator(".tutor-picture").first.inner_html())
+        steps(section.locator(".tutor-player"))
+        section.get_by_role("button", name="Next problem").click()
+    assert len(pictures) == 3
     assert page.problems == []
 
 

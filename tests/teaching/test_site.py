@@ -45,6 +45,27 @@ def test_another_site_is_not_overwritten(lessons, tmp_path):
     assert (tmp_path / "index.html").read_text() == "my page"
 
 
+def test_a_lesson_may_not_take_the_name_of_the_practice_page(lessons, tmp_path):
+    folder = lessons("1")
+    (folder / "mine.ipynb").rename(folder / "Practice.ipynb")
+    with pytest.raises(InputError, match=r"rename Practice\.ipynb"):
+        export_site(tmp_path / "out", folder)
+
+
+def test_only_a_figure_that_fits_gets_a_copy_for_phones(lessons, tmp_path):
+    code = """
+import matplotlib.pyplot as plt
+from tutor import plot
+display(plot.panels(2)[0].figure)
+plt.close()
+plt.figure(layout="constrained").add_subplot().twinx()
+plt.figure(figsize=(12, 3), layout="constrained").add_subplot().text(0, 0, "one long, long label")
+plt.text(0.25, 0, "beside another");
+"""
+    page = export_site(tmp_path / "out", lessons(code)).with_name("mine.html").read_text("utf-8")
+    assert (page.count("<img"), page.count("<picture>")) == (3, 1)
+
+
 def test_a_folder_without_notebooks_is_refused(tmp_path):
     with pytest.raises(InputError, match="no notebooks"):
         export_site(tmp_path / "out", tmp_path)

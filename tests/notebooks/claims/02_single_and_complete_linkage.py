@@ -44,4 +44,6 @@ says("With C at ({}, {}), both linkages give {}.", x - 0.5, y, cuts_with_c_at(x 
 says("With C at ({}, {}), both give {}.", x + 0.5, y, cuts_with_c_at(x + 0.5))
 strip = [at for at in np.arange(1, 5, 0.01) if len(cuts_with_c_at(at)) > 1]
 assert x - 0.5 < min(strip) < x < max(strip) < x + 0.5
-says("First the entry of {}, then that of [{},{}] and {}.", single.steps[0].members, *second.members)
+says(
+    "First the entry of {}, then that of [{},{}] and {}.", single.steps[0].members, *second.members
+)

@@ -30,10 +30,8 @@ assert tree.levels.tolist() == [0.5, 2.5, 9.75]
 assert tree.cut().tolist() == [1, 1, 2, 2]
 assert (gap**2).sum() == tree.steps[2].increase
 
-farther = points.astype(float)
-farther.loc["D", "X"] += 0.5
-cut = tutor.agglomerate(tutor.distances(farther), "ward").cut(2)
-with_d, with_ab = (tutor.vko(farther, to) - first.level for to in ([1, 1, 2, 2], [1, 1, 1, 2]))
-says("{}, a little to the right. With D at ({}, {}),", cut["C"] == cut["A"], *farther.loc["D"])
+cut = tutor.agglomerate(tutor.distances(moved), "ward").cut(2)
+with_d, with_ab = (tutor.vko(moved, to) - first.level for to in ([1, 1, 2, 2], [1, 1, 1, 2]))
+says("{}. With D at ({}, {}),", cut["C"] == cut["D"], *moved.loc["D"])
 says("would raise VKO by {}, and merging C with [A,B] by only {:.2f}.", with_d, with_ab)
 assert np.allclose(tree.to_scipy()[:, 2], np.sqrt([2 * step.increase for step in tree.steps]))

@@ -33,7 +33,7 @@ three = tree.cut(3)
 low, harsh = three == three["Ljubljana"], three == three["Rateče"]
 on_vko = len(tree.levels) - np.diff(tree.levels).argmax()
 on_heights = len(tree.levels) - np.diff(tree.to_scipy()[:, 2]).argmax()
-says("the largest jump leaves {} clusters; in the heights", on_vko)
+says("the largest jump leaves {} clusters. In the heights", on_vko)
 says("on the right, it leaves {}.", on_heights)
 given('The paper reads "2 or 3"')
 says("The {} are {} lowland stations", three.nunique(), low.sum())

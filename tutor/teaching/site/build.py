@@ -9,7 +9,6 @@ from nbformat import NotebookNode
 from tutor._common.errors import InputError
 from tutor._common.paths import DATA, NOTEBOOKS
 from tutor._common.progress import in_threads, progress
-from tutor.exercises import forms
 from tutor.teaching.site.practice import practice_stock
 from tutor.teaching.site.running import read_lesson, run_lesson
 
@@ -52,7 +51,9 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
         raise InputError(f"{out / clash} is not from an earlier export; choose another --out.")
 
     def run(path: Path) -> NotebookNode:
-        return run_lesson(read_lesson(path), path.name, lessons, ["tutor.teaching.site.narrow_figures"])
+        return run_lesson(
+            read_lesson(path), path.name, lessons, ["tutor.teaching.site.narrow_figures"]
+        )
 
     notebooks = in_threads(run, paths, "Running the lessons")
     for folder in ("assets", "slides"):
@@ -78,7 +79,6 @@ def _write_pages(out: Path, notebooks: dict[str, NotebookNode]) -> None:
     context = {
         "lessons": entries,
         "practice": practice_stock(),
-        "forms_script": forms.script(),
         "sources": (DATA / "SOURCES.md").read_text(encoding="utf-8"),
     }
     for name in _OWN_PAGES:

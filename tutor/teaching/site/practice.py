@@ -1,11 +1,17 @@
 """The stock of problems on the site's practice page."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from tutor import widgets
+from tutor.exercises import forms
 from tutor.exercises.course import PRACTICE
+from tutor.exercises.draw import Draw
 from tutor.exercises.study import practice_exercise
+from tutor.widgets.player import Player
 
-_PROBLEMS_OF_A_KIND = 30
+# The same in every export, so that a browser's answers still fit after the next.
+_PROBLEM_SEEDS, _RUN_SEEDS = range(1, 31), range(1, 9)
 _TITLES = {
     "distance": "Distances",
     "linkage": "Single and complete linkage",
@@ -14,20 +20,50 @@ _TITLES = {
     "pam": "PAM",
     "silhouette": "The silhouette",
 }
+_RUNS: dict[str, Callable[[Draw], Player]] = {
+    "linkage": lambda draw: widgets.linkage(
+        draw.points(5), draw.choice(["single", "complete"]), your_move=True
+    ),
+    "ward": lambda draw: widgets.ward(draw.points(4), your_move=True),
+    "kmeans": lambda draw: widgets.kmeans(draw.points(6), 2, ["A", "B"], your_move=True),
+    "pam": lambda draw: widgets.pam(draw.points(6), 2, "manhattan", your_move=True),
+}
 
 
 class Kind(NamedTuple):
-    """One kind of practice. Each problem is the HTML of a whole exercise."""
+    """One kind of practice, and the HTML of each of its problems."""
 
     name: str
     title: str
     problems: list[str]
 
 
-def practice_stock() -> list[Kind]:
-    """The seeds are the same in every export, so a browser's answers still fit after the next."""
-    seeds = range(1, _PROBLEMS_OF_A_KIND + 1)
-    return [
-        Kind(name, _TITLES[name], [practice_exercise(name, seed).html() for seed in seeds])
-        for name in PRACTICE
-    ]
+class Stock(NamedTuple):
+    """Exercises with forms, runs with players, and the scripts that they all share."""
+
+    exercises: list[Kind]
+    runs: list[Kind]
+    scripts: set[str]
+
+
+def practice_stock() -> Stock:
+    """Draw every problem of the page."""
+    stock = Stock([], [], {forms.script()})
+    for name in PRACTICE:
+        problems = [practice_exercise(name, seed).html() for seed in _PROBLEM_SEEDS]
+        stock.exercises.append(Kind(name, _TITLES[name], problems))
+    for name, make in _RUNS.items():
+        problems = []
+        for seed in _RUN_SEEDS:
+            player = make(Draw("your move", name, seed))
+            element, script = _without_script(player.bundle_for(player)["text/html"])
+            problems.append(element)
+            stock.scripts.add(script)
+        stock.runs.append(Kind(f"{name}-moves", _TITLES[name], problems))
+    return stock
+
+
+def _without_script(html: str) -> tuple[str, str]:
+    """A player's HTML, and apart from it the script, which is larger and the same for all."""
+    start, end = html.index("<script"), html.rindex("</script>") + len("</script>")
+    return html[:start] + html[end:], html[start:end]

@@ -29,8 +29,6 @@ function click(event) {
   const revealed = Reveal.getCurrentSlide().querySelector(".current-fragment");
   const due = way > 0 ? players : players.filter((p) => !revealed || revealed.contains(p)).reverse();
   if (due.some((player) => player.advance(way))) return;
-  // A player that fills the screen would hide what comes next.
-  if (document.fullscreenElement?.closest(".sheet")) document.exitFullscreen();
   if (way > 0) Reveal.next();
   else Reveal.prev();
 }
