@@ -38,7 +38,7 @@ _HAND_IN = """\
 ## Hand in
 
 The list below is exactly what your lecturer will get. Read it, press **Download my answers**, and \
-upload that file. If there is no list, click the cell below and press **Shift+Enter**."""
+upload that file. If there is no list, run the first code cell and then the cell below."""
 
 
 def reference_to(assignment: Assignment, source: object) -> str:
@@ -61,7 +61,7 @@ def blank_notebook(assignment: Assignment, reference: str) -> Any:
             new_code_cell(f"hw.ask({number})", id=f"question-{number}"),
         ]
         if question.function:
-            starter = question.starter(f"hw.check({number}, {{}})")
+            starter = question.function.starter(f"hw.check({number}, {{}})")
             cells.append(new_code_cell(starter, id=f"answer-{number}"))
     cells += [
         new_markdown_cell(_HAND_IN, id="hand-in"),
