@@ -25,6 +25,7 @@ def _stack(figure: Figure) -> list[Axes]:
     """Put the panels in one column. An Axes that only holds others gives way to them."""
     for host in [ax for ax in figure.axes if ax.child_axes and not ax.axison]:
         host.remove()
+        panel: Any  # Matplotlib's types do not allow for removing a locator.
         for panel in host.child_axes:
             panel.set_axes_locator(None)
             figure.add_axes(panel)
