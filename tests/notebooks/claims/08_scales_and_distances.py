@@ -3,7 +3,7 @@ from tutor.metrics.normalization import MAD_TO_SD, NORMALIZATIONS
 
 says("| median | {} × MAD", MAD_TO_SD)
 says("for values from {} to {}", by_hand["n4"].min(), by_hand["n4"].max())
-says("| `by_max` | {} | maximum", NORMALIZATIONS["n8"].center)
+says("`by_max` | {} | maximum", NORMALIZATIONS["n8"].center)
 dividing = [code for code, rule in NORMALIZATIONS.items() if rule.needs_ratio_scale]
 says("The codes {} to {} only divide", dividing[0], dividing[-1])
 says("{} farms have {} hectares", len(area), area)
@@ -47,7 +47,7 @@ says("tell {} diseases apart", len(diseases))
 says("{}. Each disease gets a cluster", diseases.sum().sum() == len(diseases))
 assert diseases.sum().sum() == 4
 
-given("Each distance is 1 minus")
+given("Both distances here are 1 minus")
 given(r"\text{matching} = 1 -")
 given(r"\text{Jaccard} = 1 -")
 given("when a 1 says more than a 0")
@@ -58,4 +58,11 @@ assert not zoo.loc[["worm", "clam"], ["hair", "fins"]].any(axis=None)
 assert traits.tolist() == [[12, 1], [1, 1]]
 says("they are close, at {:.2f}.", tutor.distances(zoo, "matching").to_frame()["worm"]["clam"])
 says("far apart, at {:.2f}.", tutor.distances(zoo, "jaccard").to_frame()["worm"]["clam"])
-says("There are {} such measures", len(SIMILARITIES))
+says("There are {} such similarities", len(SIMILARITIES))
+given("the distance $1 - s$")
+given(r"give $\sqrt{1 - s}$")
+by_name, by_code = (tutor.distances(zoo, name).to_frame() for name in ("jaccard", "b1"))
+assert np.allclose(by_code, np.sqrt(by_name))
+measured = datasets.penguins()
+assert np.allclose(tutor.normalize(measured, "n2").median(), 0)
+assert not np.allclose(tutor.normalize(measured, "weber").median(), 0)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tutor._common.errors import InputError
-from tutor._common.notation import counted, joined, number
+from tutor._common.notation import added, counted, joined, number
 from tutor._common.printout import Arithmetic, Block, Grid, Printable, Sentence
 from tutor._common.ties import first_smallest
 from tutor._common.types import Ints, TableLike
@@ -66,7 +66,7 @@ class MedoidStep(Step):
         old = self.rows_before[self.rows.index(new)]
         return f"SWAP: {units[new]} replaces {units[old]}. The cost falls to {cost}."
 
-    def working(self) -> list[Block]:
+    def working(self, most: int = _MOST_SHOWN) -> list[Block]:
         d, units, before = self.distances.matrix, self.distances.units, self.rows_before
         if self.action == "Build":
             costs, corner, columns = build_costs(d, before)[:, None], "", ["cost if added"]
@@ -78,15 +78,14 @@ class MedoidStep(Step):
             )
         chosen = [row for row in self.rows if row not in before]
         ranked = np.argsort(costs.min(axis=1), kind="stable")[: len(d) - len(before)].tolist()
-        rows = sorted(list(dict.fromkeys(chosen + ranked))[:_MOST_SHOWN])
+        rows = sorted(list(dict.fromkeys(chosen + ranked))[:most])
         marked = [(rows.index(row), min(self.rows.index(row), len(columns) - 1)) for row in chosen]
         cells = [list(map(number, costs[row])) for row in rows]
         which = "each candidate" if len(rows) == len(ranked) else f"the best {len(rows)} candidates"
-        terms = joined(d[self.rows].min(axis=0), write=number)
         return [
             Sentence(f"The cost with {which}:"),
             Grid(list(map(str, units[rows])), columns, cells, marked, corner=corner),
-            Arithmetic([f"cost = {terms} = {number(self.cost)}"]),
+            Arithmetic([f"cost = {added(d[self.rows].min(axis=0))}"]),
         ]
 
 
