@@ -169,14 +169,14 @@ def quiz(
 def nbgrader(
     out: Annotated[Path, typer.Option(help="The folder of your nbgrader course.")],
     assignments: Annotated[
-        list[str] | None, typer.Argument(help=f"{_ASSIGNMENT} By default, all six weeks.")
+        list[str] | None, typer.Argument(help=f"{_ASSIGNMENT} By default, the weeks and short.")
     ] = None,
 ) -> None:
     """Export the homework as nbgrader source notebooks."""
-    from tutor.exercises.course import WEEKS
+    from tutor.exercises.course import HOMEWORK
     from tutor.teaching.nbgrader_source import CONFIG, write_sources
 
-    written = write_sources(assignments or [week.name for week in WEEKS], out)
+    written = write_sources(assignments or list(HOMEWORK), out)
     _list_written(written)
     if out / "nbgrader_config.py" not in written:
         typer.echo(f"Your nbgrader_config.py stays as it is. It should say:\n\n{CONFIG}")

@@ -97,7 +97,7 @@ PRACTICE: dict[str, Builder] = {
 }
 
 # A student's numbers depend on the name and on each question's place, so neither may change.
-WEEKS = [
+_WEEKS = [
     Assignment(
         "week1",
         "Distances and scaling",
@@ -196,4 +196,4 @@ _SHORT = Assignment(
     ],
     "It follows lessons 01 to 06, and needs no programming.",
 )
-HOMEWORK = {each.name: replace(each, edition=EDITION) for each in [*WEEKS, _SHORT]}
+HOMEWORK = {each.name: replace(each, edition=EDITION) for each in [*_WEEKS, _SHORT]}
