@@ -207,3 +207,10 @@ def test_practice_is_fresh_repeatable_and_free_of_ties(kind, capsys):
 def test_bad_requests_say_what_exists(call, cure):
     with pytest.raises(tutor.InputError, match=cure):
         call()
+
+
+@pytest.mark.parametrize("kind", ["linkage", "ward", "kmeans", "pam"])
+def test_practice_can_ask_for_each_move(kind):
+    players = [exercises.practice(kind, seed, your_move=True) for seed in (1, 1, 2)]
+    first, again, other = (player._whole() for player in players)
+    assert first == again != other

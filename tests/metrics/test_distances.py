@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from scipy.spatial.distance import pdist
 from tests.reference import TABLES, R
 from tests.strategies import smooth_tables, tied_tables
 from tutor import Distances, InputError, datasets, distances, normalize
+from tutor._common.notation import number
 from tutor.metrics.catalogue import METRICS, metrics_for
 
 
@@ -163,3 +166,14 @@ def test_from_matrix_takes_a_triangle_or_shuffled_columns():
 def test_from_matrix_refuses(matrix, message):
     with pytest.raises(InputError, match=message):
         Distances.from_matrix(matrix)
+
+
+@pytest.mark.parametrize("metric", [*metrics_for("ratio"), "gdm2", "gower", "correlation"])
+def test_an_explanation_adds_up_as_printed(metric):
+    d = distances(datasets.stations().abs() / datasets.stations().std(), metric)
+    python = str.maketrans({"−": "-", "²": "**2", "·": "*", "√": "sqrt", "½": "0.5", ";": ","})
+    for unit in d.units[1:]:
+        *_, formula, result = str(d.explain(d.units[0], unit)).split(" = ")
+        formula = re.sub(r"\|(.*?)\|", r"abs(\1)", formula.translate(python))
+        assert number(eval(formula, {"sqrt": np.sqrt})) == result
+        assert result == number(d.to_frame().iloc[0][unit])

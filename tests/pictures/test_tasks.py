@@ -10,8 +10,8 @@ from scipy.spatial.distance import cdist
 import tutor
 from tests.pictures.test_players import ABCD, PLAYERS, TABLES
 from tutor import widgets
+from tutor.exercises import practice
 from tutor.widgets.encoding import encode
-from tutor.widgets.practice import practice_player
 
 # Small whole numbers, so that ties are common.
 GRIDS = [np.random.default_rng(seed).integers(0, 5, (5, 2)).astype(float) for seed in range(12)]
@@ -108,8 +108,8 @@ def test_usual_slips_are_named():
     )
 
 
-@pytest.mark.parametrize("kind", ["single", "complete", "ward", "kmeans", "pam"])
+@pytest.mark.parametrize("kind", ["linkage", "ward", "kmeans", "pam"])
 def test_a_practice_player_opens_with_a_task(kind):
-    film = json.loads(practice_player(ABCD, kind)._encoded)
+    film = json.loads(practice(kind, 1, your_move=True)._whole())
     assert film["yourMove"]
     assert film["frames"][0]["tasks"]

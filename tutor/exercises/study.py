@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from secrets import randbelow
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from tutor._common import checks
@@ -16,6 +16,9 @@ from tutor.exercises.plain import is_blank
 from tutor.exercises.question import Builder, Question, build
 from tutor.exercises.store import Store, in_notebook
 from tutor.exercises.verdict import NO_FIELDS, Verdict
+
+if TYPE_CHECKING:
+    from tutor.widgets.player import Player
 
 
 def _store(name: str) -> Store:
@@ -200,16 +203,22 @@ def practice_exercise(kind: str, seed: object) -> Exercise:
     return Exercise(f"Practice, seed {seed}", question, _store(f"practice-{name}"), number)
 
 
-def practice(kind: str, seed: int | None = None) -> Exercise:
+def practice(kind: str, seed: int | None = None, *, your_move: bool = False) -> "Exercise | Player":
     """Display a fresh problem for pencil and paper, with whole numbers and no ties.
 
     `kind` is "distance", "linkage", "ward", "kmeans", "pam" or "silhouette". The title shows the
-    seed, which brings the same problem back, with your answer.
+    seed, which brings the same problem back, with your answer. With `your_move`, the result is a
+    player that asks for each move of "linkage", "ward", "kmeans" or "pam".
 
     >>> problem = practice("ward", seed=1)
     Practice, seed 1. Ward's method by hand
     ...
     """
-    exercise = practice_exercise(kind, randbelow(100_000) if seed is None else seed)
+    seed = randbelow(100_000) if seed is None else seed
+    if your_move:
+        from tutor.exercises.moves import practice_player  # Only now load the widgets.
+
+        return practice_player(kind, seed)
+    exercise = practice_exercise(kind, seed)
     exercise.ask()
     return exercise

@@ -7,18 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from tutor._common.notation import joined, number, operand, square_of_difference
+from tutor._common.notation import equation, joined, number, operand, square_of_difference
 from tutor._common.types import Floats
 from tutor.metrics import binary, gdm, gower
 from tutor.metrics.gdm import Rows
 
 Explainer = Callable[[Floats, Floats, int, int], list[str]]
+# Writes the arithmetic on two values, or two rows, with so many digits.
+Formula = Callable[[Any, Any, int], str]
 
 
 class Metric(NamedTuple):
     """`rows(values, weights)` gives a function from a slice of units to those rows of the matrix.
 
-    `explain(values, weights, i, k)` gives lines of working; the last one equals the distance.
+    `explain(values, weights, i, k)` gives lines of working; the last one ends in the distance.
     """
 
     scale: str
@@ -62,55 +64,78 @@ def _explain_correlation(x: Floats, _weights: Floats, i: int, k: int) -> list[st
         f"the two units' means are {number(x[i].mean())} and {number(x[k].mean())}",
         f"products of their deviations: {products} = {number(a @ b)}",
         f"sums of their squared deviations: {number(a @ a)} and {number(b @ b)}",
-        f"1 − {operand(a @ b)}/√({number(a @ a)}·{number(b @ b)})",
+        equation(
+            lambda n: f"1 − {operand(a @ b, n)}/√({number(a @ a, n)}·{number(b @ b, n)})",
+            lambda sums: round(1 - sums[0] / np.sqrt(sums[1] * sums[2]), 14),
+            [a @ b, a @ a, b @ b],
+        ),
     ]
 
 
-def _termwise(term: Callable[[Any, Any], str], frame: str = "{}", glue: str = " + ") -> Explainer:
-    return lambda x, _, i, k: [frame.format(joined(map(term, x[i], x[k]), glue, most=12))]
+def _of_pairs(
+    scale: str, rows: Callable[[Floats, Floats], Rows], formula: Formula, **facts: bool
+) -> Metric:
+    """A distance that needs only the two units' own values."""
+
+    def explain(x: Floats, weights: Floats, i: int, k: int) -> list[str]:
+        write = partial(formula, x[i], x[k])
+        return [equation(write, lambda pair: rows(pair, weights)(slice(1))[0, 1], x[[i, k]])]
+
+    return Metric(scale, rows, explain, **facts)
 
 
-def _gap(a: float, b: float) -> str:
-    return f"|{number(a)}−{operand(b)}|"
+def _termwise(term: Formula, frame: str = "{}", glue: str = " + ") -> Formula:
+    def formula(first: Floats, second: Floats, digits: int) -> str:
+        terms = (term(a, b, digits) for a, b in zip(first, second, strict=True))
+        return frame.format(joined(terms, glue, most=12))
+
+    return formula
 
 
-def _explain_bray_curtis(x: Floats, _weights: Floats, i: int, k: int) -> list[str]:
-    totals = f"{number(x[i].sum())} + {number(x[k].sum())}"
-    return [f"({joined(map(_gap, x[i], x[k]))}) / ({totals})"]
+def _gap(a: float, b: float, digits: int) -> str:
+    return f"|{number(a, digits)}−{operand(b, digits)}|"
+
+
+def _bray_curtis_formula(a: Floats, b: Floats, digits: int) -> str:
+    totals = f"{number(a.sum(), digits)} + {number(b.sum(), digits)}"
+    return f"({_termwise(_gap)(a, b, digits)}) / ({totals})"
 
 
 def _explain_matching(x: Floats, _weights: Floats, i: int, k: int) -> list[str]:
     differ, m = np.count_nonzero(x[i] != x[k]), x.shape[1]
-    return [f"the two units differ in {differ} of the {m} variables", f"{differ}/{m}"]
+    return [
+        f"the two units differ in {differ} of the {m} variables",
+        f"{differ}/{m} = {number(differ / m)}",
+    ]
 
 
-def _canberra_term(a: float, b: float) -> str:
-    return f"{_gap(a, b)}/({number(a)}+{number(b)})" if a + b else "0"
+def _canberra_term(a: float, b: float, digits: int) -> str:
+    return f"{_gap(a, b, digits)}/({number(a, digits)}+{number(b, digits)})" if a + b else "0"
 
 
-def _hausdorff_term(a: Floats, b: Floats) -> str:
-    return f"max({_gap(a[0], b[0])}; {_gap(a[1], b[1])})²"
+def _hausdorff_term(a: Floats, b: Floats, digits: int) -> str:
+    return f"max({_gap(a[0], b[0], digits)}; {_gap(a[1], b[1], digits)})²"
 
 
 METRICS = {
-    "manhattan": Metric("interval", _scipy("cityblock"), _termwise(_gap)),
-    "euclidean": Metric(
+    "manhattan": _of_pairs("interval", _scipy("cityblock"), _termwise(_gap)),
+    "euclidean": _of_pairs(
         "interval",
         _scipy("euclidean"),
         _termwise(square_of_difference, "√({})"),
         has_centres=True,
         is_root=True,
     ),
-    "chebyshev": Metric("interval", _scipy("chebyshev"), _termwise(_gap, "max({})", "; ")),
-    "sqeuclidean": Metric(
+    "chebyshev": _of_pairs("interval", _scipy("chebyshev"), _termwise(_gap, "max({})", "; ")),
+    "sqeuclidean": _of_pairs(
         "interval", _scipy("sqeuclidean"), _termwise(square_of_difference), has_centres=True
     ),
     "gdm1": Metric("interval", gdm.gdm1, partial(gdm.explain, signs=False), takes_weights=True),
-    "canberra": Metric("ratio", _scipy("canberra"), _termwise(_canberra_term)),
-    "braycurtis": Metric("ratio", _bray_curtis, _explain_bray_curtis),
+    "canberra": _of_pairs("ratio", _scipy("canberra"), _termwise(_canberra_term)),
+    "braycurtis": _of_pairs("ratio", _bray_curtis, _bray_curtis_formula),
     "gdm2": Metric("ordinal", gdm.gdm2, partial(gdm.explain, signs=True), takes_weights=True),
     "matching": Metric("nominal", _scipy("hamming"), _explain_matching),
-    "hausdorff": Metric("interval-valued", _hausdorff, _termwise(_hausdorff_term, "√({})")),
+    "hausdorff": _of_pairs("interval-valued", _hausdorff, _termwise(_hausdorff_term, "√({})")),
     "correlation": Metric("profile", _correlation, _explain_correlation),
     "gower": Metric("any", gower.rows, gower.explain, takes_weights=True),
     # R's codes give √(1 − s); the textbook names give 1 − s.

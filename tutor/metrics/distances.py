@@ -157,12 +157,14 @@ class Distances(Printable):
           d(A,C) = (1−3)² + (1−2)² = 5
         """
         i, k = checks.position_of(first, self.units), checks.position_of(second, self.units)
-        lines, value = ["the given entry"], float(self._row(i)[k])
+        value = 0.0 if i == k else float(self._row(i)[k])
         if i == k:
-            lines, value = ["a unit's distance to itself"], 0.0
-        elif self.table is not None and self.metric is not None:
+            lines = ["a unit's distance to itself = 0"]
+        elif self.table is None or self.metric is None:
+            lines = [f"the given entry = {number(value)}"]
+        else:
             lines = METRICS[self.metric].explain(self.values, self._weights, i, k)
-        last = f"d({first},{second}) = {lines[-1]} = {number(value)}"
+        last = f"d({first},{second}) = {lines[-1]}"
         return Working(value, [Arithmetic([*lines[:-1], last])])
 
     def _row(self, i: int) -> Floats:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from tutor._common.notation import joined, number, operand
+from tutor._common.notation import equation, joined, number, operand
 from tutor._common.types import Floats
 
 Rows = Callable[[slice], Floats]
@@ -75,7 +75,7 @@ def explain(x: Floats, weights: Floats, i: int, k: int, signs: bool) -> list[str
         from_i, from_k = np.sign(from_i), np.sign(from_k)
     others = np.delete(np.arange(len(x)), [i, k])
 
-    def line(name: str, left: Floats, right: Floats) -> tuple[str, str]:
+    def line(name: str, left: Floats, right: Floats) -> tuple[str, float]:
         factors = ["" if weight == 1 else f"{number(weight)}·" for weight in weights]
         terms = (
             f"{factor}{operand(a)}·{operand(b)}"
@@ -83,13 +83,22 @@ def explain(x: Floats, weights: Floats, i: int, k: int, signs: bool) -> list[str
             for factor, a, b in zip(factors, row_a, row_b, strict=True)
         )
         total = float((weights * left * right).sum())
-        return f"{name}: {joined(terms, most=6) or 0} = {number(total)}", operand(total)
+        return f"{name}: {joined(terms, most=6) or 0} = {number(total)}", total
 
-    lines, (pair, rest, first, second) = zip(
+    worked = [
         line("the two against each other", from_i[[k]], from_k[[i]]),
         line("both against every other unit", from_i[others], from_k[others]),
         line("the first against all, squared", from_i, from_i),
         line("the second against all, squared", from_k, from_k),
-        strict=True,
-    )
-    return [*lines, f"½ − ({pair} + {rest}) / (2·√({first}·{second}))"]
+    ]
+    sums = [total for _, total in worked]
+
+    def formula(digits: int) -> str:
+        pair, rest, first, second = (operand(total, digits) for total in sums)
+        return f"½ − ({pair} + {rest}) / (2·√({first}·{second}))"
+
+    def distance(totals: Floats) -> float:
+        pair, rest, first, second = totals
+        return float(0.5 - (pair + rest) / (2 * np.sqrt(first * second))) if pair else 0
+
+    return [*(text for text, _ in worked), equation(formula, distance, sums)]

@@ -11,7 +11,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from tutor._common import checks
 from tutor._common.errors import InputError
-from tutor._common.notation import joined, number, operand
+from tutor._common.notation import equation, joined, number, operand
 from tutor._common.progress import slices
 from tutor._common.types import Floats
 from tutor.metrics.gdm import Rows
@@ -72,13 +72,17 @@ def rows(x: Floats, weights: Floats) -> Rows:
 def explain(x: Floats, weights: Floats, i: int, k: int) -> list[str]:
     """The terms of the variables that both units have, in the table's order."""
     shared = ~np.isnan(x[i, :, 0] - x[k, :, 0])
-    terms = []
-    for (a, extent), (b, _), weight in zip(
-        x[i, shared], x[k, shared], weights[shared], strict=True
-    ):
-        term = f"|{number(a)}−{operand(b)}|/{number(extent)}" if extent else str(int(a != b))
-        terms.append(term if weight == 1 else f"{number(weight)}·{term}")
-    lines = [f"({joined(terms, most=12)}) / {number(weights[shared].sum())}"]
+    pair, counted = x[[i, k]][:, shared], weights[shared]
+
+    def formula(digits: int) -> str:
+        terms = []
+        for (a, extent), (b, _), weight in zip(*pair, counted, strict=True):
+            gap = f"|{number(a, digits)}−{operand(b, digits)}|/{number(extent, digits)}"
+            term = gap if extent else str(int(a != b))
+            terms.append(term if weight == 1 else f"{number(weight)}·{term}")
+        return f"({joined(terms, most=12)}) / {number(counted.sum())}"
+
+    lines = [equation(formula, lambda values: rows(values, counted)(slice(1))[0, 1], pair)]
     if not shared.all():
         lines.insert(0, f"both units have {shared.sum()} of the {len(shared)} variables")
     return lines

@@ -157,7 +157,7 @@ class Dendrogram:
         for merge in range(self.n - 2, -1, -1):
             if np.abs(levels[ticked] - levels[merge]).min() > 0.06 * self.top:
                 ticked.append(merge)
-        at, middle = places(left, levels[ticked]), places(right, self.top / 2)
+        at, middle = places(left, levels[ticked]), places(left, self.top / 2)
         rise = number(heights[below + 1] - heights[below], 2)
         words = [number(height, 2) for height in heights[ticked]]
         return [
@@ -165,13 +165,13 @@ class Dendrogram:
             Lines("height jump", at[None, :2], 0, width=6),
             Lines("height guides", segments(self.nodes[self.n :][ticked], at), GREY, width=0.5),
             Texts("height ticks", at, words=words, shift=(8, 0), align="left"),
-            Texts("height name", middle, words=["height in SciPy and R"], shift=(-24, 0), angle=90),
+            Texts("height name", middle, words=["height in SciPy and R"], shift=(52, 0), angle=90),
             Texts(
                 "height jump name",
                 middle,
                 0,
                 words=[f"largest jump in height: {rise}"],
-                shift=(-8, 0),
+                shift=(68, 0),
                 angle=90,
             ),
         ]

@@ -1,6 +1,7 @@
 """The result of PAM, and its steps."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -29,8 +30,8 @@ class MedoidStep(Step):
     rows: list[int]
 
     @property
-    def action(self) -> str:
-        """Build, Swap or Stop."""
+    def action(self) -> Literal["Build", "Swap", "Stop"]:
+        """What kind of step this is."""
         if len(self.rows) > len(self.rows_before):
             return "Build"
         return "Stop" if self.rows == self.rows_before else "Swap"

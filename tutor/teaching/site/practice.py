@@ -1,14 +1,11 @@
 """The stock of problems on the site's practice page."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from tutor import widgets
 from tutor.exercises import forms
 from tutor.exercises.course import PRACTICE
-from tutor.exercises.draw import Draw
+from tutor.exercises.moves import RUNS, practice_player
 from tutor.exercises.study import practice_exercise
-from tutor.widgets.player import Player
 
 # The same in every export, so that a browser's answers still fit after the next.
 _PROBLEM_SEEDS, _RUN_SEEDS = range(1, 31), range(1, 9)
@@ -19,14 +16,6 @@ _TITLES = {
     "kmeans": "k-means",
     "pam": "PAM",
     "silhouette": "The silhouette",
-}
-_RUNS: dict[str, Callable[[Draw], Player]] = {
-    "linkage": lambda draw: widgets.linkage(
-        draw.points(5), draw.choice(["single", "complete"]), your_move=True
-    ),
-    "ward": lambda draw: widgets.ward(draw.points(4), your_move=True),
-    "kmeans": lambda draw: widgets.kmeans(draw.points(6), 2, ["A", "B"], your_move=True),
-    "pam": lambda draw: widgets.pam(draw.points(6), 2, "manhattan", your_move=True),
 }
 
 
@@ -52,10 +41,10 @@ def practice_stock() -> Stock:
     for name in PRACTICE:
         problems = [practice_exercise(name, seed).html() for seed in _PROBLEM_SEEDS]
         stock.exercises.append(Kind(name, _TITLES[name], problems))
-    for name, make in _RUNS.items():
+    for name in RUNS:
         problems = []
         for seed in _RUN_SEEDS:
-            player = make(Draw("your move", name, seed))
+            player = practice_player(name, seed)
             element, script = _without_script(player.bundle_for(player)["text/html"])
             problems.append(element)
             stock.scripts.add(script)
