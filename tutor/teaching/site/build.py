@@ -65,19 +65,23 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
 
 
 def _write_pages(out: Path, notebooks: dict[str, NotebookNode]) -> None:
-    from tutor.teaching.site.pages import entry_of, exporter, join_reveals  # These need the extra.
+    # These need the extra.
+    from tutor.teaching.site.lectures import LECTURES, lecture
+    from tutor.teaching.site.pages import entry_of, exporter, join_reveals
 
     entries = [entry_of(stem, notebook) for stem, notebook in notebooks.items()]
     page, deck = exporter("page"), exporter("deck")
-    pairs = list(zip(entries, notebooks.values(), strict=True))
-    for entry, notebook in progress(pairs, "Writing the pages"):
+    route = {tag: cells for tag in LECTURES if (cells := lecture(tag, notebooks.values()))}
+    for stem, notebook in progress(list((route | notebooks).items()), "Writing the pages"):
+        entry, makers = entry_of(stem, notebook), [(deck, out / "slides")]
         join_reveals(notebook)
-        for maker, folder in [(page, out), (deck, out / "slides")]:
+        for maker, folder in [(page, out), *makers] if stem in notebooks else makers:
             resources = {"lessons": entries, "lesson": entry, "on_page": maker is page}
             html, _ = maker.from_notebook_node(notebook, resources)
-            (folder / f"{entry.stem}.html").write_text(html, encoding="utf-8")
+            (folder / f"{stem}.html").write_text(html, encoding="utf-8")
     context = {
         "lessons": entries,
+        "lectures": [entry_of(tag, cells) for tag, cells in route.items()],
         "practice": practice_stock(),
         "sources": (DATA / "SOURCES.md").read_text(encoding="utf-8"),
     }

@@ -51,7 +51,7 @@ def _prose(source: str) -> str:
     return MarkdownWithMath(_Prose(escape=False, exclude_anchor_links=True)).render(source)
 
 
-def _folded_text(cell: NotebookNode) -> str:
+def folded_text(cell: NotebookNode) -> str:
     """What a text cell hides, if the whole of it is one fold."""
     fold = _FOLD.fullmatch(cell.source) if cell.cell_type == "markdown" else None
     return fold[1] if fold else ""
@@ -65,7 +65,7 @@ def join_reveals(notebook: NotebookNode) -> None:
     for code, answer in pairwise(notebook.cells):
         is_fragment = code.metadata.get("slideshow", {}).get("slide_type") == "fragment"
         is_shown = code.get("outputs") and not _HIDING_TAGS & set(code.metadata.get("tags", []))
-        if is_fragment and is_shown and (text := _folded_text(answer)):
+        if is_fragment and is_shown and (text := folded_text(answer)):
             code.metadata.answer = answer.source = text
             answer.metadata.is_answer = True
 
@@ -92,5 +92,5 @@ def exporter(template: str) -> HTMLExporter:
         template_name="base",
         template_file=f"{template}.html.j2",
         extra_template_paths=[str(TEMPLATES / "site")],
-        filters={"prose": _prose, "folded_text": _folded_text},
+        filters={"prose": _prose, "folded_text": folded_text},
     )

@@ -1,0 +1,52 @@
+"""The two-lecture route: decks without Python, drawn from the lessons' tagged cells."""
+
+import re
+from collections.abc import Iterable
+from copy import deepcopy
+
+from nbformat import NotebookNode, v4
+
+from tutor.teaching.site.pages import folded_text
+
+LECTURES = {
+    "lecture-1": "# Lecture 1. From four points to Ward's method\n\n"
+    "**How do distances become a tree of clusters?**",
+    "lecture-2": "# Lecture 2. k-means and the weather stations\n\n"
+    "**What kinds of climate does Slovenia have?**",
+}
+# Code in backticks is Python, unless it is only a column's name, such as `temp_pmax`.
+_CODE = re.compile(r"`([^`]*)`")
+_COLUMN = re.compile(r"[a-z]+_[a-z]+|padavine")
+_SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z`*])")
+
+
+def _without_python(text: str) -> str:
+    def is_plain(sentence: str) -> bool:
+        return all(map(_COLUMN.fullmatch, _CODE.findall(sentence)))
+
+    return "\n".join(
+        " ".join(filter(is_plain, _SENTENCE_END.split(line))) for line in text.splitlines()
+    )
+
+
+def lecture(tag: str, lessons: Iterable[NotebookNode]) -> NotebookNode | None:
+    """The cells with this tag, less their code and the sentences about it; None if there are none."""
+    cells = []
+    for lesson in lessons:
+        reveal_left_out = False
+        for original in lesson.cells:
+            if tag in original.metadata.get("tags", []):
+                cell = deepcopy(original)
+                cell.id = f"{tag}-{len(cells)}"  # Two lessons may use the same id.
+                if cell.cell_type == "code":
+                    cell.metadata.tags.append("remove-input")
+                else:
+                    cell.source = _without_python(cell.source)
+                if reveal_left_out and (answer := folded_text(cell)):
+                    cell.source, cell.metadata.slideshow = answer, {"slide_type": "fragment"}
+                cells.append(cell)
+                reveal_left_out = False
+            else:
+                reveal_left_out = original.metadata.get("slideshow") == {"slide_type": "fragment"}
+    title = v4.new_markdown_cell(LECTURES[tag])  # type: ignore[no-untyped-call]
+    return v4.new_notebook(cells=[title, *cells]) if cells else None  # type: ignore[no-untyped-call, no-any-return]
