@@ -17,10 +17,11 @@ from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
 from tests.exercises.solved import solutions
-from tutor import exercises
+from tutor import datasets, exercises
 from tutor._common.paths import NOTEBOOKS
 from tutor.exercises.course import PRACTICE
 from tutor.exercises.study import practice_question
+from tutor.teaching.site.lectures import LECTURES
 
 each_lesson = pytest.mark.parametrize("stem", sorted(p.stem for p in NOTEBOOKS.glob("*.ipynb")))
 # Everything on the current slide that shows and reaches past the projector's edge.
@@ -74,7 +75,8 @@ def steps(player):
 
 def test_the_index_leads_to_every_page_and_deck(site, page):
     visit(page, site / "index.html")
-    assert page.locator(".lessons a").count() == 26 + len(PRACTICE)
+    assert page.locator(".lessons a").count() == 26 + len(LECTURES) + len(PRACTICE)
+    expect(page.locator(".lessons a").first).to_contain_text("Lecture 1")
     assert page.problems == []
 
 
@@ -143,7 +145,18 @@ def test_the_credits_name_the_maps_data_and_the_fonts_licence(site, page):
     expect(page.locator("body")).to_contain_text("The STIX Fonts Project Authors")
 
 
-@each_lesson
+@pytest.mark.parametrize("stem", LECTURES)
+def test_a_lecture_is_short_and_shows_no_python(site, page, stem):
+    visit(page, site / "slides" / f"{stem}.html")
+    page.wait_for_function("Reveal.isReady()")
+    assert 25 <= page.evaluate("Reveal.getTotalSlides()") <= 35
+    assert page.locator(".sheet .code").count() == 0
+    assert set(page.locator(".sheet .prose code").all_text_contents()) <= set(datasets.stations())
+    shown = "".join(page.locator(".sheet .prose, .sheet pre").all_text_contents())
+    assert not [word for word in ("dtype", "array(", "['", "Python") if word in shown]
+
+
+@pytest.mark.parametrize("stem", [*each_lesson.args[1], *LECTURES])
 def test_a_deck(site, page, stem):
     page.set_viewport_size(PROJECTOR)
     visit(page, site / "slides" / f"{stem}.html")
