@@ -31,7 +31,7 @@ from tutor.selection.hinov import hinov
 from tutor.selection.procedure_search import search
 from tutor.selection.replication import replicate
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Distances",
