@@ -30,8 +30,8 @@ def _without_python(text: str) -> str:
 
 
 def lecture(tag: str, lessons: Iterable[NotebookNode]) -> NotebookNode | None:
-    """The cells with this tag, less their code and the sentences about it; None if there are none."""
-    cells = []
+    """The cells with this tag, less their code and the sentences about it, if there are any."""
+    cells: list[NotebookNode] = []
     for lesson in lessons:
         reveal_left_out = False
         for original in lesson.cells:
@@ -49,4 +49,4 @@ def lecture(tag: str, lessons: Iterable[NotebookNode]) -> NotebookNode | None:
             else:
                 reveal_left_out = original.metadata.get("slideshow") == {"slide_type": "fragment"}
     title = v4.new_markdown_cell(LECTURES[tag])  # type: ignore[no-untyped-call]
-    return v4.new_notebook(cells=[title, *cells]) if cells else None  # type: ignore[no-untyped-call, no-any-return]
+    return v4.new_notebook(cells=[title, *cells]) if cells else None  # type: ignore[no-untyped-call]
