@@ -26,6 +26,7 @@ LAYERS = [
     ["io"],
     ["_graphics"],
     ["plot"],
+    ["analysis"],
     ["widgets"],
     ["exercises"],
     ["teaching", "launch"],

@@ -10,6 +10,7 @@ from types import ModuleType
 from tutor import datasets, indices
 from tutor._common.errors import InputError
 from tutor._common.notation import settings
+from tutor.analysis.call import analyze
 from tutor.cluster.agreement import agreement, match_labels
 from tutor.cluster.hierarchical import agglomerate
 from tutor.cluster.kmeans import kmeans
@@ -41,6 +42,7 @@ __all__ = [
     "Tree",
     "agglomerate",
     "agreement",
+    "analyze",
     "choose_k",
     "datasets",
     "describe",

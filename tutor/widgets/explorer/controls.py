@@ -1,19 +1,23 @@
 """The workbench for a table of one's own: the controls around an analysis and its overview."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as ui
 import pandas as pd
 
-from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.printout import as_html
-from tutor._common.types import TableLike
 from tutor._graphics.lettering import shortened
-from tutor.io.reading import read_table
+from tutor.analysis.columns import usual_variables
+from tutor.analysis.source import Source, TableOrFile, source_of
+from tutor.analysis.steps import COMMON, Analysis
 from tutor.metrics.normalization import NORMALIZATIONS
-from tutor.widgets.explorer.analysis import Analysis, usual_variables
 from tutor.widgets.explorer.overview import Overview
+from tutor.widgets.explorer.upload import Upload, kept
 from tutor.widgets.player import Player
 from tutor.widgets.viewpoint import as_playable
 
@@ -25,6 +29,7 @@ _MENUS = {
     "distance": "3. Distance",
     "method": "4. Method",
 }
+_PLAIN_NAMES = {"n1": "standardise", "n4": "from 0 to 1", "n2": "by the median", "n0": "none"}
 _WRAPPING = {"flex_flow": "row wrap", "align_items": "center"}
 
 
@@ -34,7 +39,19 @@ def _titled(title: str, control: ui.Widget, width: str = "10.4em") -> ui.VBox:
 
 
 def _spelled(step: str, option: str) -> str:
-    return f"{option}: {NORMALIZATIONS[option].name}" if step == "normalization" else option
+    if step != "normalization":
+        return option
+    if option in COMMON[step]:
+        return f"{_PLAIN_NAMES[option]} ({option})"
+    return f"rarely: {NORMALIZATIONS[option].name} ({option})"
+
+
+def _paragraphs(sentences: list[str]) -> str:
+    return "".join(f'<div style="line-height:1.45">{as_html(each)}</div>' for each in sentences)
+
+
+def _switched_on(switches: Mapping[Any, ui.ToggleButton]) -> list[Any]:
+    return [name for name, switch in switches.items() if switch.value]
 
 
 class Explorer(ui.VBox):  # type: ignore[misc]
@@ -44,6 +61,8 @@ class Explorer(ui.VBox):  # type: ignore[misc]
     ----------
     variables
         A switch for each column.
+    logs
+        A switch for the logarithm of each skewed variable.
     menus
         The menus "scale", "missing", "normalization", "distance" and "method".
     k
@@ -58,84 +77,93 @@ class Explorer(ui.VBox):  # type: ignore[misc]
     [1, 1, 2, 2]
     """
 
-    def __init__(self, table: TableLike | None = None) -> None:
+    def __init__(
+        self, table: TableOrFile | None = None, reading: Mapping[str, Any] | None = None
+    ) -> None:
         self._overview, self._adjusting = Overview(), False
         self._wished: dict[str, Any] = {}
         self.variables: dict[Any, ui.ToggleButton] = {}
+        self.logs: dict[Any, ui.ToggleButton] = {}
         self.menus = {step: ui.Dropdown(tooltip=title) for step, title in _MENUS.items()}
         self.k = ui.IntSlider(3, min=2, continuous_update=False, tooltip="Number of clusters")
-        self.upload = ui.FileUpload(description="Upload a table", layout={"width": "13em"})
+        self.upload = Upload()
+        self.report_button = ui.Button(description="Write the report", icon="file-text-o")
         self.picture = Player(self._overview)
         self._switches = ui.Box(layout=_WRAPPING | {"max_height": "11em"})
-        self._notes, self._listing = ui.HTML(), ui.HTML()
+        self._log_switches = ui.Box(layout=_WRAPPING | {"max_height": "7em"})
+        self._notes, self._listing, self._saved = ui.HTML(), ui.HTML(), ui.HTML()
+        self._reporting = ui.Box([self.report_button, self._saved], layout=_WRAPPING)
         self._boxes = {step: _titled(title, self.menus[step]) for step, title in _MENUS.items()}
         steps = ui.Box(
             [*self._boxes.values(), _titled("5. Clusters, k", self.k, "12.5em")], layout=_WRAPPING
         )
+        self._logging = _titled("Take logarithms of skewed variables", self._log_switches, "100%")
         self._controls = ui.VBox(
-            [_titled("1. Variables", self._switches, "100%"), steps], layout={"display": "none"}
+            [_titled("1. Variables", self._switches, "100%"), self._logging, steps]
         )
         hint = ui.Label("A CSV, text or Excel file of up to 10 MB, with one row for each unit.")
         uploading = [ui.HBox([self.upload, hint])] if table is None else []
-        super().__init__([*uploading, self._controls, self._notes, self.picture, self._listing])
+        results = [self._notes, self.picture, self._reporting, self._listing]
+        super().__init__([*uploading, self._controls, *results])
+        self._controls.layout.display = self._reporting.layout.display = "none"
 
         self.upload.observe(self._uploaded, "value")
+        self.report_button.on_click(self._report_wanted)
         self.k.observe(self._k_moved, "value")
         for menu in self.menus.values():
             menu.observe(self._menu_chosen, "value")
         if table is not None:
-            self._open(table, [], [])
+            self._open(source_of(table, reading))
 
     @property
-    def labels(self) -> pd.Series:
-        """Each unit's cluster in the current view."""
-        return self._analysis().partitions[self.k.value].copy()
-
-    @property
-    def code(self) -> str:
-        """The script that gives these labels. Unless it reads a file, it starts from `table`."""
-        script = self._analysis().script(self.k.value)
-        return "\n".join(["import tutor", "", *self._opening, *script])
-
-    def _analysis(self) -> Analysis:
+    def analysis(self) -> Analysis:
+        """The analysis on show."""
         if self._overview.analysis is None:
             raise InputError(f"There are no clusters yet. {self.picture.sentence}")
         return self._overview.analysis
 
+    @property
+    def labels(self) -> pd.Series:
+        """Each unit's cluster in the current view."""
+        return self.analysis.labels
+
+    @property
+    def code(self) -> str:
+        """The script that gives these labels."""
+        return self.analysis.code
+
+    def report(self, path: str | PathLike[str] | None = None, *, title: str | None = None) -> Path:
+        """Write the report of the current view, as the button does."""
+        return self.analysis.report(path, title=title)
+
+    @contextmanager
+    def _failures_shown(self, subject: str = "") -> Iterator[None]:
+        """Nobody sees what a callback raises, and the old result would pass for the new one."""
+        try:
+            yield
+        except InputError as error:
+            self._refuse(f"{subject}{error}")
+        except Exception as error:
+            self._refuse(f"{subject}This failed with {error!r}. Undo the last change.")
+        finally:
+            self._adjusting = False
+
     def _uploaded(self, _change: object) -> None:
         for file in self.upload.value:
-            try:
-                table = read_table(file["content"], quiet=True)
-                self._open(
-                    table, [f"table = tutor.read_table({file['name']!r})"], [table.attrs["reading"]]
-                )
-            except InputError as error:
-                self._controls.layout.display = "none"
-                self._refuse(
-                    f"{file['name']}: {error} "
-                    "To give arguments, run widgets.explore(tutor.read_table(...))."
-                )
+            self._controls.layout.display = "none"
+            with self._failures_shown(f"{file['name']}: "):
+                self._open(source_of(kept(file)))
 
-    def _open(self, table: TableLike, opening: list[str], remarks: list[str]) -> None:
-        """Begin with a table, the lines of code that made it, and what is to be said about it."""
-        if isinstance(table, pd.DataFrame) and not table.index.is_unique:
-            table = table.reset_index(drop=True)
-            opening.append("table = table.reset_index(drop=True)")
-            remarks.append("Some unit names repeat, so the units are numbered from 0 instead.")
-        frame = as_playable(table)
-        checks.refuse_distance_matrix(frame)
-        if frame.shape[1] > MOST_VARIABLES:
+    def _open(self, source: Source) -> None:
+        table = as_playable(source.table)
+        if table.shape[1] > MOST_VARIABLES:
             raise InputError(
                 f"explore offers at most {MOST_VARIABLES} variables, and this table has "
-                f"{frame.shape[1]:,}. Keep the columns that matter: table[['a', 'b']]."
+                f"{table.shape[1]:,}. Keep the columns that matter: table[['a', 'b']]."
             )
-        if not isinstance(table, pd.DataFrame):
-            opening += ["import pandas as pd", "table = pd.DataFrame(table)"]
-        self._table, self._opening, self._remarks = frame.copy(), opening, remarks
-        self._wished, usual = {}, usual_variables(frame)
-        self.variables = {
-            name: self._switch(name, name in usual) for name in frame.columns.tolist()
-        }
+        self._source, self._wished, self.logs = source, {}, {}
+        usual = usual_variables(source.roles)
+        self.variables = {name: self._switch(name, name in usual) for name in source.roles}
         self._switches.children = list(self.variables.values())
         self._controls.layout.display = None
         self._analyze()
@@ -156,16 +184,20 @@ class Explorer(ui.VBox):  # type: ignore[misc]
 
     def _k_moved(self, _change: object) -> None:
         if not self._adjusting and self._overview.analysis:
-            self._draw()
+            with self._failures_shown():
+                self._draw()
 
     def _analyze(self) -> None:
-        chosen = [name for name, switch in self.variables.items() if switch.value]
-        try:
-            analysis = Analysis(self._table, chosen, self._wished)
-        except InputError as error:
-            self._refuse(str(error))
-            return
-        # These changes to the controls are not the reader's wishes.
+        switched = {"variables": _switched_on(self.variables), "log": _switched_on(self.logs)}
+        with self._failures_shown():
+            analysis = Analysis(self._source, self._wished | switched)
+            self._offer(analysis)
+            self._notes.value = _paragraphs([self._source.reading, *analysis.notes])
+            self._overview.follow(analysis)
+            self._draw()
+
+    def _offer(self, analysis: Analysis) -> None:
+        """Set the controls to what suits. These changes are not the reader's wishes."""
         self._adjusting = True
         for step, menu in self.menus.items():
             options = [(_spelled(step, each), each) for each in analysis.options.get(step, [])]
@@ -176,22 +208,37 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         self.k.max = analysis.ks[-1]
         self._adjusting = False
         self._boxes["missing"].layout.display = None if "missing" in analysis.chosen else "none"
-        notes = as_html(" ".join([*self._remarks, *analysis.notes]))
-        self._notes.value = f'<div style="line-height:1.4">{notes}</div>'
-        self._overview.follow(analysis)
-        self._draw()
+        offered = [name for name in analysis.x if name in [*analysis.skewed, *analysis.logarithms]]
+        self.logs |= {name: self._switch(name, False) for name in offered if name not in self.logs}
+        self._log_switches.children = [self.logs[name] for name in offered]
+        self._logging.layout.display = None if offered else "none"
 
     def _draw(self) -> None:
+        self.analysis.k = self.k.value
         self._overview.draw(self.k.value)
         self.picture.refresh(0)
+        self._saved.value, self._reporting.layout.display = "", None
         style = "line-height:1.4;white-space:pre-wrap"
         self._listing.value = (
             f'<b>This view as code</b><pre style="{style}">{as_html(self.code)}</pre>'
         )
 
+    def _report_wanted(self, _button: object) -> None:
+        self._saved.value = "Writing…"
+        try:
+            name = self.analysis.write_report(None)
+            outcome = (
+                f"Saved as '{name}', beside the notebook. In the list of files, "
+                "right-click it and choose Open in New Browser Tab."
+            )
+        except Exception as error:
+            outcome = f"No report was written. {error}"
+        self._saved.value = _paragraphs([outcome])
+
     def _refuse(self, reason: str) -> None:
         self._overview.clear(reason)
         self._notes.value = self._listing.value = ""
+        self._reporting.layout.display = "none"
         self.picture.refresh(0)
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
@@ -204,16 +251,19 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         return f"<Explorer: {self.picture.sentence}>"
 
 
-def explore(table: TableLike | None = None) -> Explorer:
+def explore(
+    table: TableOrFile | None = None, *, reading: Mapping[str, Any] | None = None
+) -> Explorer:
     """Choose variables, normalisation, distance, method and k, and see the clusters at once.
 
-    The menus offer only what suits the variables' scale. Without a table, it offers an upload.
-    The result's `labels` and `code` follow the controls.
+    The menus offer only what suits the variables' scale. It takes a table, or the name of a file
+    with `read_table`'s arguments in `reading`; without either, it offers an upload.
+    The result's `labels`, `code` and `report()` follow the controls.
 
     >>> from tutor import datasets, widgets
     >>> print(widgets.explore(datasets.abcd()).code)
     import tutor
-    <BLANKLINE>
+    ...
     x = table[['X', 'Y']]
     z = tutor.normalize(x, "n1")
     d = tutor.distances(z, "euclidean")
@@ -221,4 +271,4 @@ def explore(table: TableLike | None = None) -> Explorer:
     labels = tree.cut(3)
     ...
     """
-    return Explorer(table)
+    return Explorer(table, reading)

@@ -14,9 +14,10 @@ from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.curves import by_k_scene, silhouette_scene
 from tutor._graphics.scenes.trees import Dendrogram
 from tutor._graphics.scenes.units import Scatter, profiles_scene
+from tutor.analysis.columns import is_measured
+from tutor.analysis.steps import Analysis
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.scoring import INDICES
-from tutor.widgets.explorer.analysis import Analysis
 from tutor.widgets.film import Control, Film, Frame
 from tutor.widgets.panel import Box, Panel
 from tutor.widgets.viewpoint import Viewpoint
@@ -31,18 +32,30 @@ _BOXES = [
 ]
 
 
+def _from_0_to_1(column: pd.Series) -> pd.Series:
+    if not is_measured(column):
+        return (column == column.mode()[0]).astype(float).where(column.notna())
+    numbers = column.astype(float)
+    return (numbers - numbers.min()) / (numbers.max() - numbers.min() or 1)
+
+
 def _profiles(analysis: Analysis, colors: Ints) -> Scene:
     """Cluster means of the variables, or of the nearest thing that their scale allows."""
-    values, title = analysis.values, "Cluster means"
-    if analysis.scale == "nominal":
+    values, title = analysis.d.values, "Cluster means"
+    if analysis.scale == "mixed":
+        values = np.column_stack([_from_0_to_1(column) for _, column in analysis.z.items()])
+        title = "Means from 0 to 1; share of the commonest category"
+    elif analysis.scale == "nominal":
         values = values == pd.DataFrame(values).mode().to_numpy()[0]
         title = "Share of units with the commonest value"
     elif analysis.scale == "interval-valued":
         values, title = values.mean(axis=2), "Cluster means of the midpoints"
     table = pd.DataFrame(values, columns=analysis.x.columns, dtype=float)
+    # A gap takes its cluster's mean, which leaves that mean as it is.
+    table = table.fillna(table.groupby(colors).transform("mean")).fillna(table.mean())
     scene = profiles_scene(table, colors, [])
     # Lines between zeros and ones say nothing about a unit.
-    means_only = analysis.scale in ("nominal", "binary")
+    means_only = analysis.scale in ("nominal", "binary", "mixed")
     return replace(scene, title=title, marks=scene.marks[means_only:])
 
 

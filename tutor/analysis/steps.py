@@ -1,0 +1,372 @@
+"""One way through the five steps of a cluster analysis: the choices, the result and its script.
+
+Each step writes its lines of the script where it does the same work.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from tutor._common import checks
+from tutor._common.errors import InputError, listing
+from tutor._common.notation import counted
+from tutor._common.printout import Block, Printable, Sentence
+from tutor._common.types import Floats
+from tutor.analysis.columns import Role, is_measured, is_skewed, refuse_unusable, usual_variables
+from tutor.analysis.saving import save_new
+from tutor.analysis.source import Source
+from tutor.cluster.hierarchical import agglomerate
+from tutor.cluster.kernels.rows import most_clusters
+from tutor.cluster.labels import labelled
+from tutor.cluster.linkages import LINKAGES
+from tutor.cluster.registry import METHODS, cluster_tables, methods_for
+from tutor.cluster.starts import affordable_starts
+from tutor.io.writing import write_table
+from tutor.metrics.binary import SIMILARITIES
+from tutor.metrics.catalogue import METRICS, metrics_for
+from tutor.metrics.distances import distances
+from tutor.metrics.normalization import NORMALIZATIONS, normalize
+from tutor.metrics.scales import possible_scales
+from tutor.selection.scoring import score
+
+LEAVE_OUT, FILL, KEEP = "leave out the unit", "fill with the median", "keep the unit"
+# What a beginner should meet first, with the usual choice at the front.
+COMMON = {
+    "normalization": ["n1", "n4", "n2", "n0"],
+    "distance": ["euclidean", "manhattan", "jaccard", "sokal_michener"],
+    "method": ["ward", "kmeans", "average", "pam", "complete", "single"],
+}
+_MOST_CLUSTERS = 9
+# PAM runs once for every k, which takes too long on a larger table.
+_MOST_FOR_PAM = 2000
+
+
+def named(names: object, among: pd.Index, what: str) -> list[Any]:
+    """The table's own names for those that were typed."""
+    places = {checks.position_of(name, among, what): None for name in checks.as_list(names)}
+    return among[list(places)].tolist()
+
+
+def _metrics_on(scale: str) -> list[str]:
+    if scale == "mixed":
+        return ["gower"]
+    return [name for name in metrics_for(scale) if name not in SIMILARITIES]
+
+
+class Analysis(Printable):
+    """A table taken through the five steps. Made by `analyze`, and by the explorer.
+
+    Each step takes the `wished` choice if that suits the steps before it, and else a usual one.
+
+    Attributes
+    ----------
+    x, z, d, tree
+        The units and variables that were used; the same after logarithms and normalisation;
+        their distances; and the tree, or None if the method has none.
+    options, chosen
+        For each step that applies, what suits the table and what was taken.
+    skewed, logarithms
+        The variables that logarithms would help, and the formula for each that got them.
+    """
+
+    def __init__(self, source: Source, wished: Mapping[str, Any]) -> None:
+        self.source, self._wished = source, wished
+        self.options: dict[str, list[Any]] = {}
+        self.chosen: dict[str, Any] = {}
+        self._script: list[str] = []
+        self.given = self._selected()
+        self.x = self._without_gaps(self.given)
+        self.scale: str = self._choose("scale", self._scales())
+        self.z = self._normalized()
+        self.metric: str = self._choose("distance", self._metrics())
+        self.d = distances(self.z, self.metric)
+        self._script.append(f'd = tutor.distances({self.z_name}, "{self.metric}")')
+        usual = ["pam"] if self.scale == "mixed" else []
+        self.method: str = self._choose("method", self._methods(), *usual)
+        self.tree = agglomerate(self.d, self.method) if self.method in LINKAGES else None
+        self.ks = self._ks()
+        self.starts = affordable_starts(len(self.x), self.x.shape[1], self.ks[-1], shared_by=5)
+        self.partitions = dict(zip(self.ks, self._partitions(), strict=True))
+        self.k: int = wished.get("k") or self.best_k
+
+    def _choose(self, step: str, suitable: list[Any], *usual: object) -> Any:
+        common = [option for option in COMMON.get(step, []) if option in suitable]
+        self.options[step] = options = list(dict.fromkeys(common + suitable))
+        liked = (self._wished.get(step), *usual, options[0])
+        self.chosen[step] = next(option for option in liked if option in options)
+        return self.chosen[step]
+
+    def _selected(self) -> pd.DataFrame:
+        table = self.source.table
+        wished = self._wished.get("variables", usual_variables(self.source.roles))
+        if not (variables := named(wished, table.columns, "variable")):
+            raise InputError("No variable is chosen. Choose at least one in step 1.")
+        self._script += self.source.selecting(variables)
+        self.excluded = named(self._wished.get("without", []), table.index, "unit")
+        if self.excluded:
+            self._script.append(f"x = x[~x.index.map(str).isin({list(map(str, self.excluded))})]")
+        x = table[variables].drop(index=self.excluded)
+        for name in variables:
+            refuse_unusable(x[name])
+        return x
+
+    def _without_gaps(self, x: pd.DataFrame) -> pd.DataFrame:
+        known = x.notna()
+        if known.all(axis=None):
+            return x
+        patterns = np.unique(known[known.any(axis=1)], axis=0)
+        possible = {
+            LEAVE_OUT: known.all(axis=1).sum() >= 3,
+            FILL: all(map(is_numeric_dtype, x.dtypes)),
+            KEEP: (patterns @ patterns.T).all(),
+        }
+        if not (cures := [cure for cure in possible if possible[cure]]):
+            worst = known.sum().idxmin()
+            raise InputError(f"Too few units are complete. Leave out '{worst}', which has gaps.")
+        # Gower's distance needs no complete units, so where it is used anyway, nobody is lost.
+        mixed = len({is_measured(column) for _, column in x.items()}) > 1
+        by_gower = self._wished.get("distance", "gower" if mixed else None) == "gower"
+        cure = self._choose("missing", cures, KEEP if by_gower else LEAVE_OUT)
+        if cure == FILL:
+            self._script.append("x = x.astype(float).fillna(x.median())")
+            return x.astype(float).fillna(x.median())
+        self._script.append('x = x.dropna(how="all")' if cure == KEEP else "x = x.dropna()")
+        return x.dropna(how="all") if cure == KEEP else x.dropna()
+
+    def _scales(self) -> list[str]:
+        measured = [name for name, column in self.x.items() if is_measured(column)]
+        if measured:
+            checks.as_numbers(self.x[measured].fillna(0))  # Infinite values are no categories.
+        if self.x.isna().any(axis=None):
+            return ["mixed"]
+        scales = possible_scales(self.x)
+        if 0 < len(measured) < self.x.shape[1] and "binary" not in scales:
+            scales = ["mixed", *(scale for scale in scales if scale != "nominal")]
+        elif "interval-valued" not in scales:
+            scales.append("mixed")
+        wished = self._wished.get("distance")
+        return sorted(scales, key=lambda scale: wished not in _metrics_on(scale))
+
+    def _normalized(self) -> pd.DataFrame:
+        self.skewed: list[Any] = []
+        self.logarithms: dict[Any, str] = {}
+        self.z_name = "x"
+        if self.scale not in ("interval", "ratio", "mixed"):
+            return self.x
+        self.skewed = [name for name in self.x.columns.tolist() if is_skewed(self.x[name])]
+        logged = [name for name in self._wished.get("log", []) if name in self.x.columns]
+        if self.scale == "mixed":
+            return self._logged(logged) if logged else self.x
+        if constant := [name for name, column in self.x.items() if column.nunique() == 1]:
+            raise InputError(
+                f"All the units used have the same value in {listing(constant)}, "
+                "which cannot tell them apart. Leave it out in step 1."
+            )
+        results = {"n1": normalize(self.x, "n1", log=logged)}
+        for code, rule in NORMALIZATIONS.items():
+            if self.scale == "ratio" or not rule.needs_ratio_scale:
+                with suppress(InputError):
+                    results[code] = normalize(self.x, code, log=logged)
+        # Centring would leave negative values, which a distance for ratios refuses.
+        needs_zero = METRICS[self._wished.get("distance", "euclidean")].scale == "ratio"
+        code = self._choose(
+            "normalization", list(results), "n0" if needs_zero and self.scale == "ratio" else "n1"
+        )
+        log = f", log={self.source.written(logged)}" if logged else ""
+        self._script.append(f'z = tutor.normalize(x, "{code}"{log})')
+        self.z_name, self.logarithms = "z", results[code].attrs.get("logarithms", {})
+        return results[code]
+
+    def _logged(self, logged: list[Any]) -> pd.DataFrame:
+        """Logarithms alone, one column at a time, since others may hold categories or gaps."""
+        self._script += [
+            "z = x.copy()",
+            f"for name in {self.source.written(logged)}:",
+            '    z[name] = tutor.normalize(x[[name]].dropna(), "n0", log=True)[name]',
+        ]
+        z, self.z_name = self.x.copy(), "z"
+        for name in logged:
+            logs = normalize(self.x[[name]].dropna(), "n0", log=True)
+            z[name] = logs[name]
+            self.logarithms |= logs.attrs["logarithms"]
+        return z
+
+    def _metrics(self) -> list[str]:
+        negative = self.scale == "ratio" and self.z.to_numpy().min() < 0
+        metrics = _metrics_on(self.scale)
+        if negative:
+            metrics = [name for name in metrics if METRICS[name].scale != "ratio"]
+        # Between two variables, every correlation is 1 or −1.
+        return [name for name in metrics if name != "correlation" or self.x.shape[1] > 2]
+
+    def _methods(self) -> list[str]:
+        methods = methods_for(self.metric)
+        if len(self.x) > _MOST_FOR_PAM:
+            return [name for name in methods if not METHODS[name].has_medoids]
+        return methods
+
+    def _ks(self) -> list[int]:
+        most = min(most_clusters(self.d.values), len(self.x) - 1)
+        if most < 2:
+            raise InputError(
+                "To compare clusters takes at least three units, not all the same. "
+                "Add units, or choose other variables in step 1."
+            )
+        k = checks.as_count(self._wished.get("k", 2), "k", least=2, most=most)
+        return list(range(2, min(most, max(k, _MOST_CLUSTERS)) + 1))
+
+    def _partitions(self) -> list[pd.Series]:
+        if self.tree:
+            return [self.tree.cut(k) for k in self.ks]
+        if on_matrices := METHODS[self.method].on_matrices:
+            codes = list(on_matrices(self.d.fresh_matrix()[None], self.metric, self.ks)[0])
+        else:
+            # Each k has the seed that the script's call has.
+            fit = partial(
+                cluster_tables, self.d.values[None], self.method, self.metric, starts=self.starts
+            )
+            codes = [fit([k], checks.as_generator(0))[0, 0] for k in self.ks]
+        return [labelled(each, self.x.index) for each in codes]
+
+    @cached_property
+    def indices(self) -> dict[str, Floats]:
+        """The values of two indices that suit the scale, for each k."""
+        codes = np.array([labels.to_numpy() - 1 for labels in self.partitions.values()])
+        names = [
+            "silhouette",
+            "calinski_harabasz" if METRICS[self.metric].has_means else "hubert_levine",
+        ]
+        return {name: score(name, self.d.values, self.d.matrix, codes, self.ks) for name in names}
+
+    @property
+    def best_k(self) -> int:
+        """The k with the highest mean silhouette."""
+        return self.ks[int(self.indices["silhouette"].argmax())]
+
+    @property
+    def labels(self) -> pd.Series:
+        """The cluster of each unit that was used."""
+        return self.partitions[self.k].copy()
+
+    @property
+    def incomplete(self) -> list[Any]:
+        """The units that were left out for their gaps."""
+        return self.given.index.difference(self.x.index, sort=False).tolist()
+
+    @property
+    def unused(self) -> dict[Any, Role]:
+        """The columns that took no part, and what they are."""
+        return {name: role for name, role in self.source.roles.items() if name not in self.x}
+
+    def call(self, k: object, method: str | None = None) -> str:
+        """The script's expression for the labels at k, by this method or another."""
+        if method is None and self.tree:
+            return f"tree.cut({k})"
+        return METHODS[method or self.method].script.format(k=k, starts=self.starts)
+
+    @property
+    def code(self) -> str:
+        """The script that gives these labels, and draws them."""
+        lines = ["import tutor", "", *self._script]
+        if self.tree:
+            lines.append(f'tree = tutor.agglomerate(d, "{self.method}")')
+        lines.append(f"labels = {self.call(self.k)}")
+        picture = f"dendrogram(tree, {self.k})" if self.tree else "silhouette(d, labels)"
+        lines.append(f"tutor.plot.{picture}")
+        if METRICS[self.metric].has_means:
+            lines += ["tutor.plot.scatter(z, labels)", "tutor.plot.profiles(z, labels)"]
+        else:
+            lines.append("tutor.plot.scatter(d, labels)")
+        return "\n".join(lines)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was done to the table that the reader might not expect, and what to consider."""
+        notes, unused = [], self.unused
+        if self.source.repeated:
+            notes.append(f"Units that share a name are numbered: {listing(self.source.repeated)}.")
+        odd = {n: role for n, role in unused.items() if role not in (Role.NUMBERS, Role.CATEGORIES)}
+        for role in dict.fromkeys(odd.values()):
+            notes.append(f"Not used ({role.value}): {listing(n for n in odd if odd[n] is role)}.")
+        if kept := [name for name in unused if unused[name] is Role.CATEGORIES]:
+            notes.append(f"Kept back, to check the clusters with: {listing(kept)}.")
+        if self.scale == "mixed":
+            notes.append("Gower's distance gives each variable, number or category, one vote.")
+        if cure := self.chosen.get("missing"):
+            found = counted(int(self.given.isna().sum().sum()), "missing value")
+            left = f"left out {counted(len(self.incomplete), 'unit')} ({listing(self.incomplete)})"
+            if cure != LEAVE_OUT:
+                done = {FILL: "filled with the median", KEEP: "each pair uses what both units have"}
+                notes.append(f"{found}: {done[cure]}.")
+            if self.incomplete:
+                notes.append(f"{found}: {left}." if cure == LEAVE_OUT else f"No values: {left}.")
+        if skewed := [name for name in self.skewed if name not in self.logarithms]:
+            notes.append(
+                f"Skewed: {listing(skewed)}. A few large values may decide the clusters; "
+                "try logarithms."
+            )
+        if len(self.x) > _MOST_FOR_PAM:
+            notes.append(f"Above {counted(_MOST_FOR_PAM, 'unit')}, call tutor.pam yourself.")
+        return notes
+
+    def blocks(self) -> list[Block]:
+        sizes = ", ".join(map(str, self.labels.value_counts().sort_index()))
+        logged = {"logarithms": listing(self.logarithms)} if self.logarithms else {}
+        steps = {step: self.chosen[step] for step in COMMON if step in self.chosen}
+        choices = {"variables": listing(self.x.columns, 12)} | logged | steps
+        return [
+            Sentence(
+                f"{counted(len(self.x), 'unit')} in {self.k} clusters of sizes {sizes}.", True
+            ),
+            *(Sentence(f"{step}: {choice}") for step, choice in choices.items()),
+            *map(Sentence, self.notes),
+        ]
+
+    def report(self, path: str | PathLike[str] | None = None, *, title: str | None = None) -> Path:
+        """Write the methods, results, figures, references and script as one web page.
+
+        A file that exists is never replaced: the new one gets a number, and its name is printed.
+        """
+        return _announced(self.write_report(path, title))
+
+    def write_report(self, path: str | PathLike[str] | None, title: str | None = None) -> Path:
+        """`report`, without a word."""
+        from tutor.analysis.report import page  # It loads matplotlib.
+
+        target = self._target(path, "report.html", [".html"])
+        return save_new(target, page(self, title).encode())
+
+    def save(self, path: str | PathLike[str] | None = None) -> Path:
+        """Write the whole table with a column of clusters, which is empty for a unit left out.
+
+        As with `report`, a file that exists is never replaced.
+        """
+        target, table = self._target(path, "clusters.xlsx", [".xlsx", ".csv"]), self.source.table
+        heading = "cluster"
+        while heading in table:
+            heading = f"new {heading}"
+        with TemporaryDirectory() as folder:
+            draft = Path(folder, target.name)
+            write_table(table.assign(**{heading: self.labels.astype("Int64")}), draft)
+            return _announced(save_new(target, draft.read_bytes()))
+
+    def _target(self, path: str | PathLike[str] | None, usual: str, endings: list[str]) -> Path:
+        if path is None:
+            return Path(f"{self.source.file.stem}_{usual}" if self.source.file else usual)
+        target = Path(str(path)).expanduser()
+        if target.suffix.lower() not in endings:
+            raise InputError(f"End the name with {' or '.join(endings)}, as in '{usual}'.")
+        return target
+
+
+def _announced(path: Path) -> Path:
+    print(f"Saved as '{path}'.")
+    return path
