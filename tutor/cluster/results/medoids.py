@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tutor._common.errors import InputError
 from tutor._common.notation import added, counted, joined, number
 from tutor._common.printout import Arithmetic, Block, Grid, Printable, Sentence
-from tutor._common.types import Ints
+from tutor._common.ties import first_smallest
+from tutor._common.types import Ints, TableLike
 from tutor.cluster.kernels.medoid_costs import build_costs, nearest_medoid, swap_costs
 from tutor.cluster.labels import labelled
-from tutor.cluster.results.partition import membership
+from tutor.cluster.results.partition import as_units_like, membership
 from tutor.cluster.results.steps import Step, Steps
+from tutor.metrics.catalogue import METRICS
 from tutor.metrics.distances import Distances
 
 _MOST_SHOWN = 7
@@ -63,7 +66,7 @@ class MedoidStep(Step):
         old = self.rows_before[self.rows.index(new)]
         return f"SWAP: {units[new]} replaces {units[old]}. The cost falls to {cost}."
 
-    def working(self) -> list[Block]:
+    def working(self, most: int = _MOST_SHOWN) -> list[Block]:
         d, units, before = self.distances.matrix, self.distances.units, self.rows_before
         if self.action == "Build":
             costs, corner, columns = build_costs(d, before)[:, None], "", ["cost if added"]
@@ -75,7 +78,7 @@ class MedoidStep(Step):
             )
         chosen = [row for row in self.rows if row not in before]
         ranked = np.argsort(costs.min(axis=1), kind="stable")[: len(d) - len(before)].tolist()
-        rows = sorted(list(dict.fromkeys(chosen + ranked))[:_MOST_SHOWN])
+        rows = sorted(list(dict.fromkeys(chosen + ranked))[:most])
         marked = [(rows.index(row), min(self.rows.index(row), len(columns) - 1)) for row in chosen]
         cells = [list(map(number, costs[row])) for row in rows]
         which = "each candidate" if len(rows) == len(ranked) else f"the best {len(rows)} candidates"
@@ -112,6 +115,20 @@ class Medoids(Printable):
     def cost(self) -> float:
         """The total distance from the units to their medoids."""
         return self.steps[-1].cost
+
+    def predict(self, new: TableLike) -> pd.Series:
+        """For each new unit, the cluster with the nearest medoid."""
+        table, metric = self.distances.table, METRICS.get(str(self.distances.metric))
+        if table is None or metric is None or not metric.has_means or metric.takes_weights:
+            raise InputError(
+                "These distances cannot be extended to new units. Add the units to the table, "
+                "and run tutor.pam again."
+            )
+        units = as_units_like(new, table)
+        both = np.vstack([table.loc[pd.Index(self.medoids)], units]).astype(np.float64)
+        k = len(self.medoids)
+        to_units = metric.rows(both, np.empty(0))(slice(k))[:, k:]
+        return labelled(first_smallest(to_units.T), units.index)
 
     def to_frame(self) -> pd.DataFrame:
         """Each unit's cluster and medoid."""
