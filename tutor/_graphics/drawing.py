@@ -118,6 +118,8 @@ class _NamePlacer(Artist):
         self._ax, self._names = ax, names
         words = Texts(names.key, names.xy, words=names.words, size=names.size, halo=True)
         self._texts = list(_texts(words, ax.transData))
+        for text in self._texts[: names.bold]:
+            text.set(weight="bold", size=0.9 * names.size * PT)  # Bold letters are wider.
         self._pointers = LineCollection([], colors=[rgba(INK, 0.6)], linewidths=0.9, zorder=1)
         for artist in (self, self._pointers, *self._texts):
             artist.set_in_layout(False)

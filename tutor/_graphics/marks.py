@@ -73,11 +73,15 @@ class Texts(Mark):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Names(Mark):
-    """Words for n × 2 places, set wherever there is room, at least `gap` away and off `avoid`."""
+    """Words for n × 2 places, set wherever there is room, at least `gap` away and off `avoid`.
+
+    The first `bold` of them stand out.
+    """
 
     words: Sequence[str]
     size: float = SMALL
     gap: float = 8.0
+    bold: int = 0
     avoid: Floats = field(default_factory=lambda: np.empty((0, 2)))
 
 

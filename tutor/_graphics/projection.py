@@ -85,9 +85,14 @@ def plane_of(table: pd.DataFrame, variables: object = None) -> Plane:
 
 def coordinates(table: pd.DataFrame, d: Distances) -> pd.DataFrame:
     """The table's numbers or, if it has none, two coordinates that imitate the distances."""
-    if d.metric != "matching" and all(map(is_numeric_dtype, table.dtypes)):
+    if d.metric not in ("matching", "gower") and all(map(is_numeric_dtype, table.dtypes)):
         return checks.as_numbers(table)
-    # Classical scaling. The spare row and column let the solver work on as few as two units.
+    return classical_scaling(d)
+
+
+def classical_scaling(d: Distances) -> pd.DataFrame:
+    """Two coordinates for each unit, such that distances on the plane imitate the given ones."""
+    # The spare row and column let the solver work on as few as two units.
     products = d.matrix**2 / -2
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)

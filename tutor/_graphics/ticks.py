@@ -10,6 +10,9 @@ from tutor._graphics.lettering import shortened, width_of
 from tutor._graphics.marks import FONT, SMALL
 from tutor._graphics.scene import Axis
 
+# Smaller type than this cannot be read.
+SMALLEST = 9.5
+
 
 class Ticks(NamedTuple):
     at: list[float]
@@ -30,7 +33,11 @@ def round_numbers(axis: Axis, bins: Any = "auto") -> MaxNLocator:
 
 
 def ticks(
-    axis: Axis, length: float, horizontal: bool, longest: int = NAME_WIDTH, smallest: float = 9.5
+    axis: Axis,
+    length: float,
+    horizontal: bool,
+    longest: int = NAME_WIDTH,
+    smallest: float = SMALLEST,
 ) -> Ticks:
     """Round numbers, or names: level if they fit, else slanted, then smaller, and at last none."""
     if axis.hidden:
@@ -41,7 +48,7 @@ def ticks(
         values[np.abs(values) < 1e-9 * (axis.high - axis.low)] = 0
         at = values[(axis.low <= values) & (values <= axis.high)].tolist()
         return Ticks(at, [number(value, 10) for value in at])
-    room = length / max(len(axis.names), 1)
+    room = length / max(len(axis.names), axis.high - axis.low, 1)
     if room < smallest:
         return Ticks([], [])
     at, words = list(range(len(axis.names))), [shortened(name, longest) for name in axis.names]

@@ -15,7 +15,7 @@ from tutor._graphics.palette import GREY, colored
 from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.scenes.curves import by_k_scene, curve, silhouette_scene
 from tutor.metrics.distances import Distances
-from tutor.plot.figures import axes_for, show
+from tutor.plot.figures import grid_in, show
 from tutor.selection.choice_of_k import ChoiceOfK
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.hinov import VariableScores
@@ -73,17 +73,11 @@ def indices(
         raise InputError(f"{index} was not computed; choose from {', '.join(choice.choices)}.")
     if len(names) == 1:
         return show(index_scene(choice, names[0]), ax, title)
-    # A narrow figure keeps its type large where it must shrink to the width of a page.
-    columns = 2 if len(names) <= 4 else 3
-    rows = -(-len(names) // columns)
-    host = axes_for(ax, (2.4 * columns, 2.0 * rows))
-    host.set_axis_off()
+    host, panels = grid_in(ax, len(names), (2.4, 2.0))
     host.set_title(title or "", size=FONT * PT, weight="bold", parse_math=False)
-    for place, name in enumerate(names):
-        row, column = divmod(place, columns)
-        box = np.array([column + 0.27, rows - row - 0.86, 0.68, 0.6]) / ([columns, rows] * 2)
+    for name, panel in zip(names, panels, strict=True):
         scene = index_scene(choice, name)
-        draw(replace(scene, x=replace(scene.x, label="")), host.inset_axes(tuple(box)))
+        draw(replace(scene, x=replace(scene.x, label="")), panel)
     return host
 
 

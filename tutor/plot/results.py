@@ -1,4 +1,4 @@
-"""Pictures of a tree, and of many k-means starts."""
+"""Pictures of a tree, and of k-means over many k or many starts."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -7,18 +7,21 @@ from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.notation import counted, number
 from tutor._common.ties import tie_bound
-from tutor._common.types import LabelsLike
+from tutor._common.types import Floats, LabelsLike, TableLike
 from tutor._graphics.drawing import room_in
 from tutor._graphics.marks import Lines, Points, Texts, places, segments
 from tutor._graphics.palette import GREY, colored
 from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.scenes.curves import by_k_scene, highlight
 from tutor._graphics.scenes.trees import Dendrogram
+from tutor.cluster.kernels.rows import most_clusters
+from tutor.cluster.kmeans import kmeans
 from tutor.cluster.results.partition import Partition
 from tutor.cluster.results.tree import Tree
 from tutor.plot.figures import axes_for, show
 
 _MADE_BY = "tree = tutor.agglomerate(d, linkage)"
+_MOST_NAMED = 100
 
 
 def dendrogram(
@@ -27,6 +30,7 @@ def dendrogram(
     *,
     labels: LabelsLike | None = None,
     order: str = "reading",
+    top: int | None = None,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -43,6 +47,9 @@ def dendrogram(
         The cut under other cluster numbers, as `match_labels` gives them.
     order
         "reading" keeps earlier units to the left; "r" is the leaf order of R and SciPy.
+    top
+        Show only the top of the tree, with this many branches. Otherwise up to 100 units are
+        named, and more in an `ax` that is wide enough.
 
     Examples
     --------
@@ -61,8 +68,56 @@ def dendrogram(
             f"pass labels=tutor.match_labels(tree.cut({k}), like=other)."
         )
     colors, legend = colored(cut if labels is None else labels, tree.units)
-    ax = axes_for(ax, (6.0, 4.0) if len(cut) <= 10 else (9.0, 5.6))
-    return show(Dendrogram(tree, order, room_in(ax)[0]).cut(k, colors, legend), ax, title)
+    shown = len(cut) if top is None else min(len(cut), checks.as_count(top, "top", max(k, 2)))
+    width = max(9.0, 1.6 + 0.148 * shown) if shown <= _MOST_NAMED else 9.0
+    ax = axes_for(ax, (6.0, 4.0) if shown <= 10 and top is None else (width, 5.6))
+    return show(Dendrogram(tree, order, room_in(ax)[0], shown).cut(k, colors, legend), ax, title)
+
+
+def elbow(
+    source: Tree | TableLike,
+    k: int | None = None,
+    *,
+    most: int = 10,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The elbow plot: look for the k after which the curve falls only slowly.
+
+    Parameters
+    ----------
+    source
+        A table, for the VKO that `kmeans` reaches on it with each k. Or a tree, for its levels.
+    k
+        A number of clusters to mark.
+    most
+        The largest k.
+
+    Examples
+    --------
+    >>> from tutor import datasets, plot
+    >>> plot.elbow(datasets.abcd()).get_title()
+    'Elbow plot: k-means'
+    """
+    k = None if k is None else checks.as_count(k, "k")
+    most = max(checks.as_count(most, "most", least=2), (k or 0) + 1)
+    if isinstance(source, Tree):
+        values, method, label = (
+            _levels_by_k(source, most),
+            source.rule.title,
+            source.rule.level_name,
+        )
+    else:
+        table = checks.as_numbers(source)
+        most = min(most, most_clusters(table.to_numpy()))
+        values = np.array([kmeans(table, count).vko for count in range(1, most + 1)])
+        method, label = "k-means", "total VKO"
+    ks = np.arange(1, len(values) + 1)
+    return show(by_k_scene(ks, values, k, label=label, title=f"Elbow plot: {method}"), ax, title)
+
+
+def _levels_by_k(tree: Tree, most: int) -> Floats:
+    return np.append(tree.levels[::-1], 0)[:most]
 
 
 def levels(tree: Tree, *, most: int = 20, title: str | None = None, ax: Axes | None = None) -> Axes:
@@ -73,7 +128,7 @@ def levels(tree: Tree, *, most: int = 20, title: str | None = None, ax: Axes | N
     'total VKO'
     """
     tree = checks.as_instance(tree, Tree, _MADE_BY)
-    heights = np.append(tree.levels[::-1], 0)[: checks.as_count(most, "most", least=2)]
+    heights = _levels_by_k(tree, checks.as_count(most, "most", least=2))
     ks, k = np.arange(1, len(heights) + 1), tree.suggested_k
     jump = "the largest jump in √(2 × increase)" if tree.rule.sums_vko else "the largest jump"
     heading = f"{tree.rule.title}: {jump} suggests k = {k}"

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 from tutor import datasets
 from tutor._common import checks
@@ -12,8 +12,9 @@ from tutor._common.notation import number
 from tutor._common.types import Floats, Ints, LabelsLike, TableLike
 from tutor._graphics.marks import FONT, Lines, Names, segments
 from tutor._graphics.palette import colored
-from tutor._graphics.projection import plane_of
+from tutor._graphics.projection import classical_scaling, plane_of
 from tutor._graphics.scene import Scene
+from tutor._graphics.scenes.arrows import with_arrows
 from tutor._graphics.scenes.units import (
     MOST_NAMED,
     Scatter,
@@ -23,6 +24,7 @@ from tutor._graphics.scenes.units import (
     profiles_scene,
     spokes,
 )
+from tutor.metrics.distances import Distances
 from tutor.plot.figures import show
 
 _TWO_CLUSTERS = pd.DataFrame(
@@ -55,13 +57,29 @@ def _centers(table: pd.DataFrame, colors: Ints, centers: object) -> tuple[Floats
     return positions, np.arange(len(given))
 
 
+def _map_of(d: Distances) -> tuple[pd.DataFrame, str]:
+    """Coordinates that imitate the distances, and a title that says how well they do."""
+    xy = classical_scaling(d)
+    given, drawn = d.condensed(), pdist(xy)
+    # Rounded up, so that only a faithful map claims to be one.
+    error = np.ceil(round(100 * np.abs(drawn - given).sum() / (given.sum() or 1), 4))
+    lines = [
+        f"A map of the distances ({d.metric or 'as given'}), by classical scaling",
+        f"On average, it is off by {error:.0f}% of the mean distance",
+    ]
+    if not given.all():
+        lines.append("Units at distance 0 hide one another")
+    return xy, "\n".join(lines)
+
+
 def scatter(
-    table: TableLike,
+    table: TableLike | Distances,
     labels: LabelsLike | None = None,
     *,
     variables: object = None,
     centers: object = None,
     deviations: bool = False,
+    arrows: bool = False,
     equal: bool | None = None,
     title: str | None = None,
     ax: Axes | None = None,
@@ -70,6 +88,9 @@ def scatter(
 
     Parameters
     ----------
+    table
+        A table, or any `Distances`. These are shown on a map that imitates them as well as two
+        dimensions allow, and whose axes have no meaning of their own.
     labels
         The cluster or class of each unit.
     variables
@@ -78,6 +99,8 @@ def scatter(
         True marks the cluster means. Or a table of centres, or unit names such as medoids.
     deviations
         Draw a line from each unit to the mean of its cluster.
+    arrows
+        Draw an arrow for each variable, the way a unit moves as that variable grows.
     equal
         Whether both axes have one scale. By default they do, unless their ranges differ too much.
 
@@ -87,14 +110,24 @@ def scatter(
     >>> plot.scatter(datasets.abcd(), [1, 1, 2, 2], centers=True).get_xlabel()
     'X'
     """
-    numbers = checks.as_numbers(table)
+    if not isinstance(table, Distances):
+        numbers, heading = checks.as_numbers(table), ""
+    elif arrows or variables is not None:
+        raise InputError(
+            "A map of distances has no variables. Leave out arrows= and variables=, "
+            "or pass the table in place of its distances."
+        )
+    else:
+        numbers, heading = _map_of(table)
     plane, (colors, legend) = plane_of(numbers, variables), colored(labels, numbers.index)
     positions, center_colors = _centers(numbers, colors, centers)
     xy = plane.project(positions)
     view = Scatter(plane, xy, gap=13 if len(xy) else 8, equal=equal)
     means, _, codes = means_by_color(plane.xy, colors)
     under = [spokes(plane.xy, means[codes], colors)] if deviations else []
-    scene = view.scene(colors, legend, under, [center_marks(xy, center_colors)])
+    scene = view.scene(colors, legend, under, [center_marks(xy, center_colors)], heading)
+    if arrows:
+        scene = with_arrows(scene, plane)
     height = 2.2 if scene.y.hidden else 3.8 if len(numbers) <= 10 else 5.0
     return show(scene, ax, title, (6.5 if len(numbers) <= 10 else 8.0, height))
 

@@ -7,6 +7,7 @@ from tutor._common.types import Ints
 from tutor._graphics.marks import Areas, Lines, Mark, Points, Texts, boxes, places, rule, segments
 from tutor._graphics.palette import ACCENT, GREY, HIDDEN, INK, WHITE, Legend
 from tutor._graphics.scene import Axis, Scene
+from tutor._graphics.ticks import SMALLEST
 from tutor.cluster.results.tree import Tree
 
 _MOST_LEAF_SYMBOLS = 60
@@ -45,38 +46,55 @@ def lineage(tree: Tree, anchor: int, most: int, lone_grey: bool = False) -> dict
 class Dendrogram:
     """A tree's layout: the leaves at 0, 1, 2, … and each merge at its level.
 
-    `room` is roughly how wide it will be drawn, in page units.
+    `room` is roughly how wide it will be drawn, in page units. With `shown`, only the top of the
+    tree spreads out: each of that many clusters is one leaf.
     """
 
-    def __init__(self, tree: Tree, order: str = "reading", room: float = 330) -> None:
+    def __init__(
+        self, tree: Tree, order: str = "reading", room: float = 330, shown: int | None = None
+    ) -> None:
         self.room = room
         self.tree, self.n, leaves = tree, len(tree.units), tree.leaf_order(order)
-        across = np.argsort(leaves).astype(float).tolist()
+        self.shown = shown or self.n
+        codes = tree.codes(self.shown)[leaves]
+        first = np.append(True, codes[1:] != codes[:-1])
+        # One unit stands for each leaf.
+        self.leaves, sizes = leaves[first], np.bincount(codes)[codes[first]]
+        across = (first.cumsum() - 1.0)[np.argsort(leaves)].tolist()
         for left, right in tree.children.tolist():
             across.append((across[left] + across[right]) / 2)
         self.nodes = places(across, np.concatenate([np.zeros(self.n), tree.levels]))
         feet = self.nodes[tree.children]
         shoulders = places(feet[:, :, 0], tree.levels[:, None])
         self.arches = np.stack([feet[:, 0], shoulders[:, 0], shoulders[:, 1], feet[:, 1]], axis=1)
-        self.names = tuple(map(str, tree.units[leaves]))
+        self.names = tuple(
+            str(unit) if size == 1 else f"({size})"
+            for unit, size in zip(tree.units[self.leaves], sizes, strict=True)
+        )
         self.top = float(tree.levels.max()) or 1.0
-        self.width = 2.4 if self.n <= 30 else 1.5 if self.n <= 400 else 1.0
+        self.width = 2.4 if self.shown <= 30 else 1.5 if self.shown <= 400 else 1.0
 
     def _axes(self, top: float, spare: float = 0) -> tuple[Axis, Axis]:
-        edge = max(0.5, 0.01 * self.n)
-        named = self.n <= _MOST_LEAF_SYMBOLS
+        edge = max(0.5, 0.01 * self.shown)
+        right = self.shown - 1 + edge + spare * self.shown
+        named = self.shown <= _MOST_LEAF_SYMBOLS or self.room >= SMALLEST * (right + edge)
         label = "" if named else counted(self.n, "unit")
-        x = Axis(-edge, self.n - 1 + edge + spare * self.n, label, self.names if named else ())
+        if named and self.shown < self.n:
+            label = f"the top of a tree of {self.n} units; in brackets, the units in a branch"
+        x = Axis(-edge, right, label, self.names if named else ())
         bottom = min(0.0, float(self.tree.levels.min())) - 0.04 * top
         return x, Axis(bottom, 1.1 * top, self.tree.rule.level_name)
 
-    def _tree(self, colors: Ints, made: int, later: int) -> list[Mark]:
+    def arch_colors(self, colors: Ints, made: int, later: int) -> Ints:
         """The first `made` merges in their units' colours, and the rest in the colour `later`."""
-        arches = np.where(np.arange(self.n - 1) < made, colors[self.tree.pairs[:, 0]], later)
+        return np.where(np.arange(self.n - 1) < made, colors[self.tree.pairs[:, 0]], later)
+
+    def _tree(self, colors: Ints, made: int, later: int) -> list[Mark]:
+        arches = self.arch_colors(colors, made, later)
         marks: list[Mark] = [Lines("arches", self.arches, arches, width=self.width)]
-        if self.n <= _MOST_LEAF_SYMBOLS:
-            radius = min(6.0, 0.3 * self.room / self.n)
-            marks.append(Points("leaves", self.nodes[: self.n], colors, radius=radius))
+        if self.shown <= _MOST_LEAF_SYMBOLS:
+            radius, rows = min(6.0, 0.3 * self.room / self.shown), np.sort(self.leaves)
+            marks.append(Points("leaves", self.nodes[rows], colors[rows], radius=radius))
         return marks
 
     def growing(self, made: int, colors: Ints) -> Scene:
@@ -119,9 +137,10 @@ class Dendrogram:
         crossings = places(self.nodes[roots, 0], level)
         marks += [
             Lines(f"stems {k}", np.stack([self.nodes[roots], crossings], 1), own, width=self.width),
-            rule("cut", [x.low, self.n - 0.5], level, INK),
+            rule("cut", [x.low, self.shown - 0.5], level, INK),
         ]
-        roomy = np.diff(np.sort(crossings[:, 0])).min(initial=self.n) >= 18 * self.n / self.room
+        nearest = np.diff(np.sort(crossings[:, 0])).min(initial=self.shown)
+        roomy = nearest >= 18 * self.shown / self.room
         if not roomy or not legend or any(len(name) > 2 for _, name in legend):
             return Scene(x, y, marks, title, legend)
         numbers = [dict(legend).get(color, "") for color in own.tolist()]
@@ -137,7 +156,7 @@ class Dendrogram:
         # Ward's increases never fall, so its last is its largest.
         k = 2 if ward else self.tree.suggested_k
         low, high = levels[self.n - k - 1 : self.n - k + 1]
-        edge = self.n - 0.5 + 0.01 * self.n
+        edge = self.shown - 0.5 + 0.01 * self.shown
         band = Areas(
             "jump", boxes(x.low, edge if ward else x.high, low, high), ACCENT, opacity=0.16
         )
