@@ -32,7 +32,7 @@ _NUMBER_LENGTH = 2
 
 def _measured(table: TableLike, variables: object) -> tuple[pd.DataFrame, str]:
     """The columns that hold numbers, with their gaps, and a line that names the other columns."""
-    frame = checks.as_frame(table)
+    frame = checks.as_table(table, gaps=True)
     if variables is not None:
         names = checks.as_list(variables)
         frame = frame.iloc[:, [checks.position_of(v, frame.columns, "variable") for v in names]]
@@ -43,8 +43,7 @@ def _measured(table: TableLike, variables: object) -> tuple[pd.DataFrame, str]:
             "This picture needs a column of numbers, and there is none. "
             "For categories, use tutor.describe(table, labels)."
         )
-    numbers = frame.loc[:, kept].astype(float)
-    checks.as_numbers(numbers.fillna(numbers.min()))
+    numbers = checks.as_numbers_with_gaps(frame.loc[:, kept])
     others = frame.columns[~kept]
     return numbers, f"\nNot numbers: {listing(others, 3)}" if len(others) else ""
 
