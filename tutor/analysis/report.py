@@ -20,7 +20,6 @@ from tutor.analysis.steps import Analysis
 from tutor.cluster.agreement import agreement
 from tutor.cluster.labels import labelled
 from tutor.cluster.registry import METHODS
-from tutor.metrics.catalogue import METRICS
 from tutor.metrics.normalization import NORMALIZATIONS
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.replication import Replication, replicate
@@ -67,7 +66,7 @@ def _pictures(analysis: Analysis, boxed: list[Any]) -> Iterator[tuple[str, Pictu
     if tree:
         yield "dendrogram", _picture(plot.dendrogram(tree, analysis.k))
     yield "silhouette", _picture(plot.silhouette(analysis.d, labels))
-    if METRICS[analysis.metric].has_centres:
+    if analysis.d.has_centres:
         yield (
             "components",
             _picture(plot.scatter(analysis.z, labels, arrows=analysis.z.shape[1] > 2)),
@@ -115,18 +114,11 @@ def _description(analysis: Analysis, variables: list[Any]) -> list[Row]:
 
 def _stability(analysis: Analysis, script: list[str]) -> Replication | None:
     """None if half of the units are too few for k clusters."""
-    k, method, metric = analysis.k, analysis.method, analysis.metric
-    by_centres = METRICS[metric].has_centres
     try:
-        found = (
-            replicate(analysis.z, k, method, metric)
-            if by_centres
-            else replicate(analysis.d, k, method)
-        )
+        found = replicate(analysis.d, analysis.k, analysis.method)
     except InputError:
         return None
-    arguments = f'z, {k}, "{method}", "{metric}"' if by_centres else f'd, {k}, "{method}"'
-    script.append(f"print(tutor.replicate({arguments}))")
+    script.append(f'print(tutor.replicate(d, {analysis.k}, "{analysis.method}"))')
     return found
 
 

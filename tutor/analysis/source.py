@@ -63,7 +63,7 @@ def _told_apart(table: pd.DataFrame) -> pd.DataFrame:
     units = table.index
     turns = zip(units, table.groupby(level=0).cumcount() + 1, units.duplicated(False), strict=True)
     names = [f"{name} ({turn})" if repeats else name for name, turn, repeats in turns]
-    return table.set_axis(names).rename_axis(units.name)
+    return table.set_axis(pd.Index(names, name=units.name))
 
 
 def _name_in_notebook(table: object) -> str | None:
@@ -89,7 +89,8 @@ def source_of(given: TableOrFile, reading: Mapping[str, Any] | None = None) -> S
     file, name, opening = None, "table", []
     if isinstance(given, str | PathLike):
         file, options = Path(given), dict(reading or {})
-        table = read_table(file, **options | {"quiet": True})
+        quietly: dict[str, Any] = options | {"quiet": True}
+        table = read_table(file, **quietly)
         opening = [_reading_line(file, options)]
     elif reading:
         raise InputError("reading= is for a file, and this is a table already. Leave it out.")

@@ -4,8 +4,9 @@ Each step writes its lines of the script where it does the same work.
 """
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from functools import cached_property, partial
+from io import StringIO
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,7 +59,8 @@ def named(names: object, among: pd.Index, what: str) -> list[Any]:
 def _metrics_on(scale: str) -> list[str]:
     if scale == "mixed":
         return ["gower"]
-    return [name for name in metrics_for(scale) if name not in SIMILARITIES]
+    metrics = [name for name in metrics_for(scale) if name not in SIMILARITIES]
+    return [*metrics, "correlation"] if scale in ("interval", "ratio") else metrics
 
 
 class Analysis(Printable):
@@ -163,48 +165,55 @@ class Analysis(Printable):
             return self.x
         self.skewed = [name for name in self.x.columns.tolist() if is_skewed(self.x[name])]
         logged = [name for name in self._wished.get("log", []) if name in self.x.columns]
-        if self.scale == "mixed":
-            return self._logged(logged) if logged else self.x
-        if constant := [name for name, column in self.x.items() if column.nunique() == 1]:
+        values, names = self._logged(logged), self.source.written(logged)
+        if self.scale != "mixed":
+            results = self._normalizations(values)
+            # Centring would leave negative values, which a distance for ratios refuses.
+            uncentred = METRICS[self._wished.get("distance", "euclidean")].scale == "ratio"
+            usual = "n0" if uncentred and self.scale == "ratio" else "n1"
+            code = self._choose("normalization", list(results), usual)
+            arguments = f'x, "{code}", log={names}' if logged else f'x, "{code}"'
+            self._script.append(f"z = tutor.normalize({arguments})")
+            self.z_name = "z"
+            return results[code]
+        if logged:
+            self.z_name = "z"
+            self._script += [
+                "z = x.copy()",
+                f"for name in {names}:",
+                '    z[name] = tutor.normalize(x[[name]].dropna(), "n0", log=True)[name]',
+            ]
+        return values
+
+    def _logged(self, logged: list[Any]) -> pd.DataFrame:
+        """One column at a time, since others may hold categories or gaps."""
+        values = self.x.copy()
+        for name in logged:
+            with redirect_stdout(StringIO()):  # The notes say which logarithm it was.
+                logs = normalize(self.x[[name]].dropna(), "n0", log=True)
+            values[name] = logs[name]
+            self.logarithms |= logs.attrs["logarithms"]
+        return values
+
+    def _normalizations(self, values: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """The result of each normalisation that can be done."""
+        if constant := [name for name, column in values.items() if column.nunique() == 1]:
             raise InputError(
                 f"All the units used have the same value in {listing(constant)}, "
                 "which cannot tell them apart. Leave it out in step 1."
             )
-        results = {"n1": normalize(self.x, "n1", log=logged)}
+        results = {}
         for code, rule in NORMALIZATIONS.items():
             if self.scale == "ratio" or not rule.needs_ratio_scale:
                 with suppress(InputError):
-                    results[code] = normalize(self.x, code, log=logged)
-        # Centring would leave negative values, which a distance for ratios refuses.
-        needs_zero = METRICS[self._wished.get("distance", "euclidean")].scale == "ratio"
-        code = self._choose(
-            "normalization", list(results), "n0" if needs_zero and self.scale == "ratio" else "n1"
-        )
-        log = f", log={self.source.written(logged)}" if logged else ""
-        self._script.append(f'z = tutor.normalize(x, "{code}"{log})')
-        self.z_name, self.logarithms = "z", results[code].attrs.get("logarithms", {})
-        return results[code]
-
-    def _logged(self, logged: list[Any]) -> pd.DataFrame:
-        """Logarithms alone, one column at a time, since others may hold categories or gaps."""
-        self._script += [
-            "z = x.copy()",
-            f"for name in {self.source.written(logged)}:",
-            '    z[name] = tutor.normalize(x[[name]].dropna(), "n0", log=True)[name]',
-        ]
-        z, self.z_name = self.x.copy(), "z"
-        for name in logged:
-            logs = normalize(self.x[[name]].dropna(), "n0", log=True)
-            z[name] = logs[name]
-            self.logarithms |= logs.attrs["logarithms"]
-        return z
+                    results[code] = normalize(values, code)
+        return results
 
     def _metrics(self) -> list[str]:
-        negative = self.scale == "ratio" and self.z.to_numpy().min() < 0
         metrics = _metrics_on(self.scale)
-        if negative:
+        if self.scale == "ratio" and self.z.to_numpy().min() < 0:
             metrics = [name for name in metrics if METRICS[name].scale != "ratio"]
-        # Between two variables, every correlation is 1 or −1.
+        # Over two variables, every correlation is 1 or −1.
         return [name for name in metrics if name != "correlation" or self.x.shape[1] > 2]
 
     def _methods(self) -> list[str]:
@@ -308,6 +317,9 @@ class Analysis(Printable):
                 notes.append(f"{found}: {done[cure]}.")
             if self.incomplete:
                 notes.append(f"{found}: {left}." if cure == LEAVE_OUT else f"No values: {left}.")
+        if self.logarithms:
+            taken = (f"{formula} of '{name}'" for name, formula in self.logarithms.items())
+            notes.append(f"Logarithms: {', '.join(taken)}.")
         if skewed := [name for name in self.skewed if name not in self.logarithms]:
             notes.append(
                 f"Skewed: {listing(skewed)}. A few large values may decide the clusters; "
@@ -319,9 +331,8 @@ class Analysis(Printable):
 
     def blocks(self) -> list[Block]:
         sizes = ", ".join(map(str, self.labels.value_counts().sort_index()))
-        logged = {"logarithms": listing(self.logarithms)} if self.logarithms else {}
         steps = {step: self.chosen[step] for step in COMMON if step in self.chosen}
-        choices = {"variables": listing(self.x.columns, 12)} | logged | steps
+        choices = {"variables": listing(self.x.columns, 12)} | steps
         return [
             Sentence(
                 f"{counted(len(self.x), 'unit')} in {self.k} clusters of sizes {sizes}.", True
