@@ -1,6 +1,6 @@
 """`explore`, driven through its controls."""
 
-from datetime import UTC, datetime
+import sys
 
 import ipywidgets
 import numpy as np
@@ -14,12 +14,14 @@ GAPPY = pd.DataFrame({"a": [1, 2, np.nan, 9, 10], "b": [1, 3, 2, 8, 9], "note": 
 TABLES = {
     "stations": datasets.stations(),
     "gaps and text": GAPPY,
+    "mixed": datasets.farms()[["hectares", "region", "organic"]][:40],
+    "dates as headings": datasets.abcd().set_axis(pd.date_range("2024", periods=2), axis=1),
     "counts": datasets.rodents(),
     "nominal": datasets.soybeans()[::4],
     "binary": datasets.zoo()[:30],
     "intervals": datasets.penguin_intervals(),
     "array": np.array([[0, 1], [1, 0], [5, 5]]),
-    "repeated names": datasets.abcd().set_axis(list("AABB")),
+    "repeated names": datasets.abcd().set_axis(list("AABC")),
 }
 
 
@@ -36,14 +38,13 @@ def labels_from_code(explorer, **names):
     return names["labels"]
 
 
-def upload(explorer, content):
-    file = {
-        "name": "mine.csv",
-        "type": "text/csv",
-        "size": len(content),
-        "content": memoryview(content),
-    }
-    explorer.upload.value = [file | {"last_modified": datetime.now(UTC)}]
+def upload(explorer, content, name="mine.csv"):
+    explorer.upload.value = [{"name": name, "size": len(content), "content": memoryview(content)}]
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -110,13 +111,11 @@ def test_without_variables_it_says_so_and_recovers():
     assert explorer.labels.tolist() == [1, 1, 2, 2, 3]
 
 
-def test_an_upload_gives_a_script_that_reads_the_file(tmp_path, monkeypatch):
+def test_an_upload_gives_a_script_that_reads_the_file():
     explorer, content = widgets.explore(), b"place;<b>t</b>\nA;1,5\nB;2\nC;9\nD;20\n"
     with pytest.raises(InputError, match="Upload a table"):
         _ = explorer.code
     upload(explorer, content)
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "mine.csv").write_bytes(content)
     assert labels_from_code(explorer).to_dict() == {"A": 1, "B": 1, "C": 2, "D": 3}
     assert "<b>t</b>" not in prose(explorer)
 
@@ -137,3 +136,80 @@ def test_the_bundle_holds_the_controls_and_the_current_view():
     assert bundle["application/vnd.jupyter.widget-view+json"]["model_id"] == explorer.model_id
     assert "19 units in 4 clusters" in bundle["text/plain"]
     assert bundle["image/png"]
+
+
+def test_an_upload_never_replaces_a_file(tmp_path):
+    (tmp_path / "mine.csv").write_text("my work")
+    explorer = widgets.explore()
+    upload(explorer, b"v\n1\n2\n9\n20\n")
+    assert (tmp_path / "mine.csv").read_text() == "my work"
+    assert "'mine_2.csv'" in explorer.code
+    assert labels_from_code(explorer).equals(explorer.labels)
+
+
+@pytest.mark.parametrize("name", ["sub/mine.csv", "C:\\Users\\mine.csv"])
+def test_an_upload_is_kept_beside_the_notebook(name, tmp_path):
+    upload(widgets.explore(), b"v\n1\n2\n9\n20\n", name)
+    assert [file.name for file in tmp_path.iterdir()] == ["mine.csv"]
+
+
+@pytest.mark.parametrize("cells", ["1,2;<0,5;3,4;0,9;2,2", "12;<0,5;3;9;22", "12;<0,5;;9;22"])
+def test_a_cell_that_is_no_number_is_named_and_no_old_result_stays(cells):
+    rows = zip("ABCDE", [1, 2, 8, 9, 5], cells.split(";"), strict=True)
+    text = "plot;depth;lead\n" + "".join(f"{a};{b};{c}\n" for a, b, c in rows)
+    explorer = widgets.explore(tutor.read_table(text.encode()))
+    assert "(numbers mixed with text): &#x27;lead" in prose(explorer)
+    explorer.variables["lead"].value = True
+    explorer.menus["method"].value = "pam"
+    with pytest.raises(InputError, match="Unit 'B' has '<0,5' in the variable 'lead'"):
+        _ = explorer.labels
+    assert "tutor.distances" not in prose(explorer)
+    explorer.variables["lead"].value = False
+    assert "tutor.pam" in explorer.code
+
+
+@pytest.mark.parametrize(
+    "broken", ["analysis.steps.distances", "widgets.explorer.overview.colored"]
+)
+def test_no_failure_leaves_a_stale_picture(broken, monkeypatch):
+    explorer = widgets.explore(datasets.stations())
+    with monkeypatch.context() as patch:
+        patch.setattr(f"tutor.{broken}", lambda *_: [][0])
+        explorer.menus["method"].value = "single"
+    assert "IndexError" in explorer.picture.sentence
+    with pytest.raises(InputError, match="no clusters"):
+        _ = explorer.code
+    explorer.menus["method"].value = "pam"
+    assert "tutor.pam" in explorer.code
+
+
+def test_the_script_starts_from_the_table_that_was_given_and_not_from_another(monkeypatch):
+    chosen = tutor.read_table(datasets.path("penguins")).select_dtypes("number")
+    monkeypatch.setattr(sys.modules["__main__"], "chosen", chosen, raising=False)
+    explorer = widgets.explore(chosen)
+    explorer.menus["missing"].value = "fill with the median"
+    labels = labels_from_code(explorer, chosen=chosen, table=chosen.dropna())
+    assert len(labels) == 344
+    assert labels.equals(explorer.labels)
+
+
+def test_a_beginner_is_led_from_skewed_numbers_to_logarithms_and_to_gower():
+    explorer, types = widgets.explore(datasets.path("farms")), datasets.classes("farms")
+    assert options(explorer, "normalization")[:4] == ["n1", "n4", "n2", "n0"]
+    assert options(explorer, "method")[:2] == ["ward", "kmeans"]
+    assert list(explorer.logs) == ["hectares", "cattle", "income"]
+    assert tutor.agreement(explorer.labels, types[explorer.labels.index]) < 0.6
+    for switch in explorer.logs.values():
+        switch.value = True
+    assert tutor.agreement(explorer.labels, types[explorer.labels.index]) == 1
+    assert labels_from_code(explorer).equals(explorer.labels)
+    explorer.variables["region"].value = True
+    assert (explorer.menus["distance"].value, len(explorer.labels)) == ("gower", 150)
+    assert labels_from_code(explorer).equals(explorer.labels)
+
+
+def test_the_button_writes_the_report_of_the_view(tmp_path):
+    explorer = widgets.explore(datasets.path("stations"))
+    explorer.k.value = 5
+    explorer.report_button.click()
+    assert "labels = tree.cut(5)" in (tmp_path / "stations_report.html").read_text("utf-8")

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
+from decimal import ROUND_HALF_UP, Decimal
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from tutor._common.errors import InputError
 from tutor._common.notation import localize
 from tutor._common.pages import render
 from tutor.analysis.columns import Role, is_measured
-from tutor.analysis.steps import Analysis
+from tutor.analysis.steps import FILL, Analysis
 from tutor.cluster.agreement import agreement
 from tutor.cluster.labels import labelled
 from tutor.cluster.registry import METHODS
@@ -48,7 +49,10 @@ class Row(NamedTuple):
 
 def fixed(value: float, decimals: int = 2) -> str:
     """A number with all its decimals, so that a column lines up; a dash if there is none."""
-    return "–" if pd.isna(value) else localize(f"{round(value, decimals) + 0.0:.{decimals}f}")
+    if pd.isna(value):
+        return "–"
+    rounded = Decimal(f"{value:.15g}").scaleb(decimals).to_integral_value(ROUND_HALF_UP)
+    return localize(f"{(rounded + 0).scaleb(-decimals):.{decimals}f}")
 
 
 def _picture(ax: Axes) -> Picture:
@@ -65,6 +69,8 @@ def _pictures(analysis: Analysis, boxed: list[Any]) -> Iterator[tuple[str, Pictu
     labels, tree = analysis.labels, analysis.tree
     if tree:
         yield "dendrogram", _picture(plot.dendrogram(tree, analysis.k))
+    if analysis.method == "ward" and tree:
+        yield "elbow", _picture(plot.elbow(tree, analysis.k, most=analysis.ks[-1]))
     yield "silhouette", _picture(plot.silhouette(analysis.d, labels))
     if analysis.d.has_centres:
         yield (
@@ -150,7 +156,9 @@ def _evidence(analysis: Analysis, script: list[str]) -> dict[str, int]:
 def page(analysis: Analysis, title: str | None) -> str:
     """The whole report, as HTML that needs no other file."""
     labels, file, used = analysis.labels, analysis.source.file, analysis.x.columns.tolist()
-    script = [analysis.code, "", "# The evidence for k, the stability, and a second method."]
+    raw = "known" if analysis.chosen.get("missing") == FILL else "x"
+    script = [analysis.code, "", "# The clusters, the evidence for k, stability, a second method."]
+    script.append(f"print(tutor.describe({raw}, labels).T)")
     measured = [name for name in used if is_measured(analysis.x[name])]
     boxed = measured[:_MOST_BOXPLOTS] if analysis.scale != "binary" else []
     checking = [n for n, role in analysis.unused.items() if role in (Role.NUMBERS, Role.CATEGORIES)]

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -88,7 +89,12 @@ def source_of(given: TableOrFile, reading: Mapping[str, Any] | None = None) -> S
     """Take a table, or read a file with the arguments in `reading`."""
     file, name, opening = None, "table", []
     if isinstance(given, str | PathLike):
-        file, options = Path(given), dict(reading or {})
+        known = list(signature(read_table).parameters)[1:]
+        options = {
+            checks.as_choice(key, known, "argument of read_table"): value
+            for key, value in (reading or {}).items()
+        }
+        file = Path(given)
         quietly: dict[str, Any] = options | {"quiet": True}
         table = read_table(file, **quietly)
         opening = [_reading_line(file, options)]

@@ -138,8 +138,8 @@ class Analysis(Printable):
         by_gower = self._wished.get("distance", "gower" if mixed else None) == "gower"
         cure = self._choose("missing", cures, KEEP if by_gower else LEAVE_OUT)
         if cure == FILL:
-            self._script.append("x = x.astype(float).fillna(x.median())")
-            return x.astype(float).fillna(x.median())
+            self._script += ["known = x.astype(float)", "x = known.fillna(known.median())"]
+            return x.astype(float).fillna(x.astype(float).median())
         self._script.append('x = x.dropna(how="all")' if cure == KEEP else "x = x.dropna()")
         return x.dropna(how="all") if cure == KEEP else x.dropna()
 
@@ -308,7 +308,7 @@ class Analysis(Printable):
         if kept := [name for name in unused if unused[name] is Role.CATEGORIES]:
             notes.append(f"Kept back, to check the clusters with: {listing(kept)}.")
         if self.scale == "mixed":
-            notes.append("Gower's distance gives each variable, number or category, one vote.")
+            notes.append("Gower's distance weighs all variables alike, and needs no normalising.")
         if cure := self.chosen.get("missing"):
             found = counted(int(self.given.isna().sum().sum()), "missing value")
             left = f"left out {counted(len(self.incomplete), 'unit')} ({listing(self.incomplete)})"
