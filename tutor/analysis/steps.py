@@ -275,6 +275,11 @@ class Analysis(Printable):
         """The columns that took no part, and what they are."""
         return {name: role for name, role in self.source.roles.items() if name not in self.x}
 
+    @property
+    def kept_back(self) -> list[Any]:
+        """The categories that took no part, and so can check the clusters."""
+        return [name for name, role in self.unused.items() if role is Role.CATEGORIES]
+
     def call(self, k: object, method: str | None = None) -> str:
         """The script's expression for the labels at k, by this method or another."""
         if method is None and self.tree:
@@ -305,7 +310,7 @@ class Analysis(Printable):
         odd = {n: role for n, role in unused.items() if role not in (Role.NUMBERS, Role.CATEGORIES)}
         for role in dict.fromkeys(odd.values()):
             notes.append(f"Not used ({role.value}): {listing(n for n in odd if odd[n] is role)}.")
-        if kept := [name for name in unused if unused[name] is Role.CATEGORIES]:
+        if kept := self.kept_back:
             notes.append(f"Kept back, to check the clusters with: {listing(kept)}.")
         if self.scale == "mixed":
             notes.append("Gower's distance weighs all variables alike, and needs no normalising.")
