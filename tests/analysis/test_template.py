@@ -15,7 +15,7 @@ FILES = {
     "seven plots": "parcela;pH;humus;opombe\n101;5,1;2;\n102;5,3;2,2;\n103;7;5,1;\n201;7,2;5,4;\n"
     "202;6,1;9;\n203;5;2,1;\n204;7,1;5,2;\n",
     "a repeated ID": "ID,a,b,kind\nA,1,1.5,x\nB,,2,x\nA,9,8,y\nC,8,9,y\nD,2,1,x\nE,9,9.5,y\n",
-    "categories": tutor.datasets.farms()[["region", "organic", "type"]][:40].to_csv(),
+    "categories": tutor.datasets.farms()[["region", "organic"]][:40].to_csv(),
 }
 
 

@@ -23,7 +23,7 @@ from tutor.widgets.viewpoint import as_playable
 
 MOST_VARIABLES = 200
 _MENUS = {
-    "scale": "Their scale",
+    "scale": "Scale",
     "missing": "Missing values",
     "normalization": "2. Normalisation",
     "distance": "3. Distance",

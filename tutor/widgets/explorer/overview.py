@@ -44,7 +44,7 @@ def _profiles(analysis: Analysis, colors: Ints) -> Scene:
     values, title = analysis.d.values, "Cluster means"
     if analysis.scale == "mixed":
         values = np.column_stack([_from_0_to_1(column) for _, column in analysis.z.items()])
-        title = "Means from 0 to 1; share of the commonest category"
+        title = "Means (0 to 1), or share of the mode"
     elif analysis.scale == "nominal":
         values = values == pd.DataFrame(values).mode().to_numpy()[0]
         title = "Share of units with the commonest value"
