@@ -30,9 +30,9 @@ def test_the_report_of_the_farms_states_every_choice_and_true_numbers():
     page, table = page_of(analysis), tutor.read_table(file)
     for sentence in [
         "Of the 150 units in the table, 130 were clustered on 4 variables",
-        "did not use region, organic or type.",
+        "We kept back region, organic and type.",
         "We chose to leave out 1 unit: F001.",
-        "We left out 19 units with a missing value: F008, F025,",
+        "We left out 19 units with a missing value (F008, F025,",
         "We replaced hectares, cattle and income with the natural logarithm, log(x).",
         "standardised to mean 0",
         "the Euclidean distance. They were grouped by Ward’s method (Ward, 1963)",

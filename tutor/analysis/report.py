@@ -87,9 +87,9 @@ def _rows(column: pd.Series, labels: pd.Series, with_median: bool) -> Iterator[R
     """One variable's lines, for each cluster and for all units. Gaps are counted, not filled."""
     groups = [part.dropna() for _, part in column.groupby(labels)] + [column.dropna()]
     if is_measured(column):
-        # Three digits of the spread are all that a reader can use.
+        # Two or three digits of the spread are all that a reader can use.
         spread = np.nan_to_num(column.astype(float).std()) or 1
-        decimals = max(0, 2 - int(np.floor(np.log10(spread))))
+        decimals = max(0, 2 - int(np.floor(np.log10(2 * spread))))
         cells = [f"{fixed(g.mean(), decimals)} ({fixed(g.std(), decimals)})" for g in groups]
         yield Row(str(column.name), cells)
         if with_median:
@@ -161,7 +161,11 @@ def page(analysis: Analysis, title: str | None) -> str:
     script.append(f"print(tutor.describe({raw}, labels).T)")
     measured = [name for name in used if is_measured(analysis.x[name])]
     boxed = measured[:_MOST_BOXPLOTS] if analysis.scale != "binary" else []
-    checking = [n for n, role in analysis.unused.items() if role in (Role.NUMBERS, Role.CATEGORIES)]
+    # A column that could have been used needs no reason, and can check the clusters.
+    unused: dict[str, list[Any]] = {}
+    for name, role in analysis.unused.items():
+        reason = "" if role in (Role.NUMBERS, Role.CATEGORIES) else role.value
+        unused.setdefault(reason, []).append(name)
     with plt.ioff():
         pictures = dict(_pictures(analysis, boxed))
     return render(
@@ -177,7 +181,8 @@ def page(analysis: Analysis, title: str | None) -> str:
         members={cluster: part.index.tolist() for cluster, part in labels.groupby(labels)},
         widths=silhouette_widths(analysis.d, labels),
         described=_description(analysis, used),
-        kept_back=_description(analysis, checking),
+        unused=unused,
+        kept_back=_description(analysis, unused.get("", [])),
         pictures=pictures,
         all_boxed=boxed == measured,
         normalization=NORMALIZATIONS.get(analysis.chosen.get("normalization", "")),
