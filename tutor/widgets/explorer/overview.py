@@ -36,7 +36,7 @@ def _from_0_to_1(column: pd.Series) -> pd.Series:
     if not is_measured(column):
         return (column == column.mode()[0]).astype(float).where(column.notna())
     numbers = column.astype(float)
-    return numbers.sub(numbers.min()).div(numbers.max() - numbers.min() or 1)
+    return pd.Series((numbers - numbers.min()) / (numbers.max() - numbers.min() or 1))
 
 
 def _profiles(analysis: Analysis, colors: Ints) -> Scene:
