@@ -34,7 +34,7 @@ _BOXES = [
 
 def _from_0_to_1(column: pd.Series) -> pd.Series:
     if not is_measured(column):
-        return (column == column.mode()[0]).astype(float).where(column.notna())
+        return column.isin(column.mode()[:1]).astype(float).where(column.notna())
     numbers = column.astype(float)
     return pd.Series((numbers - numbers.min()) / (numbers.max() - numbers.min() or 1))
 
