@@ -51,6 +51,14 @@ WORK = {
     "search, 140 procedures": lambda c: tutor.search(c.z),
     "hinov": lambda c: tutor.hinov(c.z, 4),
     "replicate": lambda c: tutor.replicate(c.z, 4),
+    "Gower and PAM": lambda c: tutor.pam(tutor.distances(c.z, "gower"), 4),
+    "predict": lambda c: c.fit.predict(tutor.normalize(c.z, like=c.z)),
+    "plot.elbow": lambda c: drawn(plot.elbow(c.z)),
+    "plot.heatmap": lambda c: drawn(plot.heatmap(c.z, c.tree, 4)),
+    "plot.boxplots": lambda c: drawn(plot.boxplots(c.z, c.labels)),
+    "plot.scatter, of Gower's distances": lambda c: drawn(
+        plot.scatter(tutor.distances(c.z, "gower"), c.labels)
+    ),
     "plot.scatter": lambda c: drawn(plot.scatter(c.z, c.labels)),
     "plot.distance_matrix": lambda c: drawn(plot.distance_matrix(c.d, c.labels)),
     "plot.dendrogram": lambda c: drawn(plot.dendrogram(c.tree, 4)),
@@ -60,6 +68,7 @@ WORK = {
     "plot.starts": lambda c: drawn(plot.starts(c.fit)),
     "plot.min_max": lambda c: drawn(plot.min_max(c.z, c.tree.cut(2))),
     "widgets.ward": lambda c: shown(widgets.ward(c.z)),
+    "widgets.ward, your move": lambda c: shown(widgets.ward(c.z, your_move=True)),
     "widgets.linkage": lambda c: shown(widgets.linkage(c.z)),
     "widgets.kmeans": lambda c: shown(widgets.kmeans(c.z, 4)),
     "widgets.relocate": lambda c: shown(widgets.relocate(c.z, c.labels)),
@@ -95,6 +104,13 @@ def test_files(stopwatch, tmp_path, ending):
     assert tutor.read_table(paths[300]).shape == case(300).z.shape
 
 
+def test_a_report(stopwatch, tmp_path):
+    def report(n):
+        return tutor.analyze(case(n).z).report(tmp_path / f"{n}.html")
+
+    stopwatch.time("analyze and report", *(partial(report, n) for n in (300, 3000)), memory=False)
+
+
 def python(*arguments, cwd=None):
     command = [sys.executable, *map(str, arguments)]
     return partial(subprocess.run, command, check=True, capture_output=True, cwd=cwd)
@@ -102,12 +118,20 @@ def python(*arguments, cwd=None):
 
 def test_commands(stopwatch, tmp_path):
     command = partial(python, "-m", "tutor", cwd=tmp_path)
+    for n in (300, 3000):
+        tutor.write_table(heaps(n, seed=n).round(2), tmp_path / f"soil{n}.xlsx")
     runs = {
         "python -c 'import pandas'": [python("-c", "import pandas")],
         "python -c 'import tutor'": [python("-c", "import tutor")],
         "tutor start --no-lab": [command("start", "--no-lab")],
         "tutor key": [command("key", "week4", "71230001")],
         "tutor handout": [command("handout", "week4", "--out", "handout")],
+        "tutor handout, from a table": [
+            command("handout", f"soil{n}.xlsx", "--out", f"class{n}") for n in (300, 3000)
+        ],
+        "tutor quiz, 20 variants": [
+            command("quiz", "short", "--variants", n, "--out", f"{n}.xml") for n in (20, 200)
+        ],
         "tutor exam, 30 sheets": [command("exam", n, "--out", n) for n in (30, 300)],
         "tutor nbgrader": [command("nbgrader", "--out", "nbgrader")],
         "tutor export": [command("export", "--out", "site")],

@@ -179,18 +179,21 @@ class Dendrogram:
         at, middle = places(left, levels[ticked]), places(left, self.top / 2)
         rise = number(heights[below + 1] - heights[below], 2)
         words = [number(height, 2) for height in heights[ticked]]
+        beside = 22 + 8 * max(map(len, words))
         return [
             Lines("heights", places(left, [0, self.top])[None], GREY, width=1),
             Lines("height jump", at[None, :2], 0, width=6),
             Lines("height guides", segments(self.nodes[self.n :][ticked], at), GREY, width=0.5),
             Texts("height ticks", at, words=words, shift=(8, 0), align="left"),
-            Texts("height name", middle, words=["height in SciPy and R"], shift=(52, 0), angle=90),
+            Texts(
+                "height name", middle, words=["height in SciPy and R"], shift=(beside, 0), angle=90
+            ),
             Texts(
                 "height jump name",
                 middle,
                 0,
                 words=[f"largest jump in height: {rise}"],
-                shift=(68, 0),
+                shift=(beside + 16, 0),
                 angle=90,
             ),
         ]
