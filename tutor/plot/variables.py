@@ -45,7 +45,7 @@ def _measured(table: TableLike, variables: object) -> tuple[pd.DataFrame, str]:
         )
     numbers = checks.as_numbers_with_gaps(frame.loc[:, kept])
     others = frame.columns[~kept]
-    return numbers, f"\nNot numbers: {listing(others, 3)}" if len(others) else ""
+    return numbers, f"\nNot shown: {listing(others, 3)}" if len(others) else ""
 
 
 def heatmap(
@@ -138,7 +138,7 @@ def boxplots(
     """
     numbers, left_out = _measured(table, variables)
     if numbers.shape[1] > MOST_PANELS:
-        example = list(map(str, numbers.columns[:2]))
+        example = numbers.columns[:2].tolist()
         raise InputError(f"Choose at most {MOST_PANELS} variables, such as variables={example}.")
     colors, legend = colored(checks.as_labels(labels, numbers.index), numbers.index)
     # Numbers fit under the boxes; longer names go into one legend for all the panels.

@@ -79,6 +79,6 @@ def top_of_tree(sheet, r):
 
 @solves("pictures.elbow")
 def elbow(sheet, r):
-    """The last step that halves VKO."""
+    """The last step that removes a twentieth of all the variation."""
     vko = sheet.numbers(r"VKO is (.*)")
-    return [2 + np.flatnonzero(vko[1:] < vko[:-1] / 2).max()]
+    return [2 + np.flatnonzero(-np.diff(vko) > vko[0] / 20).max()]

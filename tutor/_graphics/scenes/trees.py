@@ -80,7 +80,7 @@ class Dendrogram:
         named = self.shown <= _MOST_LEAF_SYMBOLS or self.room >= SMALLEST * (right + edge)
         label = "" if named else counted(self.n, "unit")
         if named and self.shown < self.n:
-            label = f"the top of a tree of {self.n} units; in brackets, the units in a branch"
+            label = f"{self.n} units; a branch's size is in brackets"
         x = Axis(-edge, right, label, self.names if named else ())
         bottom = min(0.0, float(self.tree.levels.min())) - 0.04 * top
         return x, Axis(bottom, 1.1 * top, self.tree.rule.level_name)

@@ -13,7 +13,7 @@ from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.blocks import Picture
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import choice_question, on_a_line, tree_of
+from tutor.exercises.questions.common import choice_question, tree_of
 
 
 def _places(names: pd.Index, xy: np.ndarray) -> str:
@@ -93,7 +93,7 @@ def box_plots(draw: Draw) -> Question:
     }
     cows = pd.DataFrame(herds).sort_index(axis=1).melt(value_name="cows")
     words = ". ".join(
-        f"Cluster {cluster} has the values {joined(map(str, herds[cluster]), ', ')}"
+        f"Cluster {cluster} has the values {', '.join(map(str, herds[cluster]))}"
         for cluster in sorted(herds)
     )
     dot = Mistake("judged by one far unit", "A dot is a single unit. Look at the box and its line.")
@@ -114,20 +114,10 @@ def box_plots(draw: Draw) -> Question:
     )
 
 
-def _heaps(draw: Draw, centres: list[int], sizes: list[int], reach: int) -> pd.DataFrame:
-    """Units on a line, in heaps around these centres."""
-    values = [
-        centre + step
-        for centre, size in zip(centres, sizes, strict=True)
-        for step in draw.integers(size, -reach, reach)
-    ]
-    return on_a_line(values, (f"U{row:03}" for row in range(len(values))))
-
-
 def top_of_tree(draw: Draw) -> Question:
     counts = draw.sample(range(8, 30), 6)
     centres = [0, 10, 25, 60, 70, 110] if draw.integer(0, 1) else [0, 12, 55, 70, 80, 104]
-    tree = tree_of(_heaps(draw, centres, counts, 1), "average")
+    tree = tree_of(pd.DataFrame({"X": np.repeat(centres, counts)}), "average")
     leaves = tree.leaf_order()
     pairs = zip(tree.codes(2)[leaves], tree.codes(6)[leaves], strict=True)
     branches = [(side, len(list(units))) for (side, _), units in groupby(pairs)]
@@ -152,8 +142,11 @@ def top_of_tree(draw: Draw) -> Question:
 
 
 def elbow(draw: Draw) -> Question:
-    k, most = draw.integer(3, 4), 8
-    tree = tree_of(_heaps(draw, [20 * heap for heap in range(k)], [8] * k, 5), "ward")
+    k, most = draw.integer(3, 5), 8
+    # Each heap lies on an axis of its own, so that every split up to k gains much.
+    centres = np.repeat(np.diag(36 - 4 * np.arange(k)), 8, axis=0)
+    scatter = np.reshape(draw.integers(centres.size, -5, 5), centres.shape)
+    tree = tree_of(pd.DataFrame(centres + scatter), "ward")
     vkos = joined((number(level, 0) for level in tree.levels[::-1][:most]), "; ")
     first = Mistake("largest fall taken", "The first fall is nearly always the largest.")
     lowest = Mistake("lowest VKO taken", "VKO falls with every further cluster.")
