@@ -88,12 +88,10 @@ def logarithms(draw: Draw) -> Question:
             )
             for name, (a, b) in pairs.items()
         },
-        [
-            "With one variable, the distance is the difference: ln of the larger − ln of the smaller."
-        ],
+        ["With one variable, the distance is ln of the larger minus ln of the smaller."],
         [
             arithmetic(*(f"ln {b} − ln {a} = {number(np.log(b / a))}" for a, b in pairs.values())),
-            "In hectares, C and D differ more. After logarithms A and B do, as their ratio is larger.",
+            "In hectares, C and D differ more. After logarithms A and B do: their ratio is larger.",
         ],
     )
 
