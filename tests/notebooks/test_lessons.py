@@ -120,11 +120,20 @@ def test_a_lesson_keeps_the_form(path):
 
 
 @each_lesson
-def test_each_exercise_is_asked_and_has_its_answer_cell(path):
+def test_each_exercise_is_asked_and_only_a_function_has_an_answer_cell(path):
     ex = exercises.lesson(int(path.name[:2]))
-    sources = [cell.source for cell in read_lesson(path).cells]
-    for number in range(1, len(ex) + 1):
-        assert sources[sources.index(f"ex.ask({number})") + 1] == ex.starter(number)
+    cells = read_lesson(path).cells
+    sources = [cell.source for cell in cells]
+    for number, exercise in enumerate(ex, 1):
+        place = sources.index(f"ex.ask({number})")
+        needs_python = "needs-python" in cells[place].metadata.tags
+        if exercise.question.function:
+            assert needs_python
+            assert sources[place + 1] == ex.starter(number)
+            continue
+        assert not any(f"ex.check({number}," in source for source in sources)
+        if needs_python:
+            assert sources[place + 1] == f"# Your working for exercise {number}"
 
 
 @each_lesson
@@ -134,6 +143,19 @@ def test_a_question_comes_before_each_reveal(path):
     reveals = [i for i, c in enumerate(on_slides) if c.metadata.slideshow.slide_type == "fragment"]
     assert reveals
     assert all("?" in on_slides[i - 1].source for i in reveals)
+
+
+@each_lesson
+def test_the_answer_to_each_prediction_is_folded(path):
+    cells = read_lesson(path).cells
+    asked = [i for i, cell in enumerate(cells) if "**Predict.**" in cell.source]
+    assert asked
+    for i in asked:
+        question, code, answer = cells[i : i + 3]
+        assert code.cell_type == "code", question.source
+        # Without the blank lines, JupyterLab would not read the answer as Markdown.
+        assert answer.source.startswith("<details><summary>Answer</summary>\n\n"), question.source
+        assert answer.source.endswith("\n\n</details>"), question.source
 
 
 def test_there_are_thirteen_lessons():
