@@ -1,6 +1,6 @@
 """Every question of the course, and what its independent solvers make of it."""
 
-from tests.exercises.solvers import concepts, data_sets, measures, methods  # noqa: F401
+from tests.exercises.solvers import analysis, concepts, data_sets, measures, methods  # noqa: F401
 from tests.exercises.solvers.sheet import SOLVERS, Sheet
 from tutor.exercises import Draw
 from tutor.exercises.course import HOMEWORK, LESSONS, PRACTICE

@@ -47,3 +47,8 @@ assert x - 0.5 < min(strip) < x < max(strip) < x + 0.5
 says(
     "First the entry of {}, then that of [{},{}] and {}.", single.steps[0].members, *second.members
 )
+
+low = single.cut(height=1.5)
+says("has its merges at {}.", single.levels)
+given("at the height 1.5")
+says("{}. Only the first merge lies below the cut, which leaves {}.", low.nunique(), groups(low))

@@ -56,3 +56,16 @@ says("Clusters {} are about equally warm", labels[["Ljubljana", "Bovec"]])
 assert (means.loc[2] - means.loc[3]).filter(like="temp").abs().max() < 1
 says("{} get about twice as much", labels.index[labels == 3])
 assert round(means.loc[3, "padavine"] / means.loc[2, "padavine"]) == 2
+
+from tutor._graphics.projection import plane_of
+
+plane = plane_of(z)
+heading = pd.DataFrame(plane.basis / np.hypot(*plane.basis.T)[:, None], z.columns)
+cosines, along = heading @ heading.T, pd.DataFrame(plane.xy, z.index) @ heading.T
+assert cosines.loc["temp_pmax", "temp_pmin"] > 0.99
+assert cosines.loc["temp_pmax", "dni_sneg"] < -0.99
+assert abs(cosines.loc["temp_pmax", "padavine"]) < 0.2
+says("the opposite way, towards {}.", along["dni_sneg"].idxmax())
+says("and points towards {}.", along["padavine"].idxmax())
+says("{}: dark blue for both temperatures", z.abs().sum(axis=1).idxmax())
+assert z.loc["Kredarica"].filter(like="temp").max() < -2.5 < 2.5 < z.loc["Kredarica", "dni_sneg"]

@@ -67,3 +67,7 @@ assert tutor.vko(z.loc[["Kredarica", "Portorož"]], [1, 1]) > fit.vko
 assert stirling2(19, 5, exact=True) // 10**9 == 147
 assert 28.5e9 < stirling2(18, 5, exact=True) < 29e9
 assert optimum.labels.equals(fit.labels)
+
+says("highs of {} °C, lows of {} °C, {} mm of precipitation and {} days of snow", *new)
+says("{}, the wet valleys", fit.labels.index[fit.labels == nearest])
+assert fit.predict(tutor.normalize(new, like=stations)).tolist() == [nearest]

@@ -56,3 +56,10 @@ last = {tutor.agglomerate(stations, name).steps[-1].second for name in linkages}
 says("It is {} under all {}.", last, len(linkages))
 assert last == {("Kredarica",)}
 assert len({tutor.agglomerate(stations, name).steps[1].members for name in linkages}) == 1
+
+birds = datasets.penguins().groupby(ward.cut(3))
+says("Cluster {} has the short bills", birds["bill_length_mm"].median().idxmin())
+says("cluster {} the long flippers", birds["flipper_length_mm"].median().idxmax())
+for variable in datasets.penguins():
+    quartiles = birds[variable].quantile([0.25, 0.75]).unstack().sort_values(0.25).to_numpy()
+    assert (quartiles[1:, 0] < quartiles[:-1, 1]).any()

@@ -66,3 +66,37 @@ assert np.allclose(by_code, np.sqrt(by_name))
 measured = datasets.penguins()
 assert np.allclose(tutor.normalize(measured, "n2").median(), 0)
 assert not np.allclose(tutor.normalize(measured, "weber").median(), 0)
+
+assert by_hand["n2"].max() > 5 * by_hand["n1"].max()
+says("These {} farms are made up, so we know that there are {} kinds", len(farms), kinds.nunique())
+says("keep the {} farms that have all {} numbers", *amounts.shape)
+assert (amounts[skewed].skew() > 2).all()
+given("From 5 to 10 hectares")
+given("from 100 to 105 is not")
+tried = [tutor.normalize(amounts, "n1"), tutor.normalize(amounts, "n2"), scaled]
+cuts = [tutor.agglomerate(tutor.distances(each), "ward").cut(3) for each in tried]
+scores = [tutor.agreement(cut, kinds) for cut in cuts]
+says("n1 agrees at {:.2f}, n2 at only {:.2f}, and n1 after logarithms at {}.", *scores)
+extremes = [each.abs().max(axis=None) for each in tried[:2]]
+says("value is {:.1f} under n1, and n2 pushes one out to {:.1f}.", *extremes)
+given("adds 1 first")
+
+says("also have {} categories", farms.shape[1] - amounts.shape[1])
+given("each variable from 0 to 1")
+given("scores 0 if equal and 1 if not")
+gower = tutor.distances(farms, "gower").explain("F001", "F007").value
+says("By {}, the variables that both farms have. The distance is {:.2f}.", len(terms), gower)
+assert np.isclose(terms.mean(), gower)
+patches = tutor.agglomerate(mixed, "average").cut(8)
+assert (pd.crosstab(datasets.classes("farms"), patches) > 2).sum(axis=1).max() > 2
+for category in ("region", "organic"):
+    assert pd.crosstab(farms[category], patches).max().sum() > 0.9 * farms[category].count()
+says("the {} kinds stand apart", kinds.nunique())
+assert tutor.agreement(tutor.pam(weighted, 3).labels, datasets.classes("farms")) > 0.95
+
+shapes = tutor.distances(yields.T, "correlation").to_frame()["A"].round(9)
+given("is $1 - r$")
+says("from {} for the same shape to {} for the opposite", shapes["B"], shapes["C"])
+says("yields {} times as much", set(yields["B"] / yields["A"]))
+says("{}, at {}, while C is at {}.", shapes[1:].idxmin(), shapes["B"], shapes["C"])
+says("distance would choose {}.", tutor.distances(yields.T).to_frame()["A"][1:].idxmin())

@@ -65,3 +65,9 @@ seeing = [name for name, k in on_noise.items() if k == 1]
 says("Only the {} statistic", seeing)
 says("means that {}'s rule never stopped", [name for name, k in on_noise.items() if k is None])
 assert seeing == ["gap"]
+
+says("are of {} kinds", datasets.classes("farms").nunique())
+falls = -pd.Series({count: tutor.kmeans(farms, count).vko for count in range(1, 7)}).diff()
+says("a sharp elbow at {}.", (falls / falls.shift(-1)).idxmax())
+curve = pd.Series([tutor.kmeans(z, count).vko for count in range(1, 11)])
+assert (curve / curve.shift()).dropna().between(0.5, 0.8).all()

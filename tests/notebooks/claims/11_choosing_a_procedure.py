@@ -40,3 +40,10 @@ says("reaches {:.2f} at k = {},", fake.max(), fake.idxmax())
 assert real[2] > 0.97
 assert fake.idxmax() == 4
 assert fake[4] > 0.65
+
+says("at least {} stations", sizeable.min_size)
+split = datasets.stations()["temp_pmax"].groupby(sizeable.best.labels).agg(["mean", "size"])
+says("{} cold stations against {} milder", *split.sort_values("mean")["size"])
+assert sizeable.best.value < climates.best.value
+usual = {n: tutor.search(penguins[:n], k=2, normalizations="n1").min_size for n in (29, 30)}
+says("From {} units on", [n for n, least in usual.items() if least > 1])

@@ -85,7 +85,8 @@ def three_normalisations(draw: Draw) -> Question:
                 f"= {number(z['n2'])}",
                 f"n4: ({value} − {values[0]})/{spread} = {number(z['n4'])}",
             ),
-            "The one large farm pulls the mean and stretches the range. n2 hardly notices it.",
+            "The one large farm pulls the mean and stretches the range. It hardly moves the median "
+            "or the MAD, so under n2 it lies all the farther from the rest.",
         ],
     )
 
