@@ -1,3 +1,5 @@
+from tutor._graphics.projection import plane_of
+
 says("We take {} weather stations", len(table))
 says("The units are {} stations", len(table))
 given("means for 1961–1990")
@@ -56,8 +58,6 @@ says("Clusters {} are about equally warm", labels[["Ljubljana", "Bovec"]])
 assert (means.loc[2] - means.loc[3]).filter(like="temp").abs().max() < 1
 says("{} get about twice as much", labels.index[labels == 3])
 assert round(means.loc[3, "padavine"] / means.loc[2, "padavine"]) == 2
-
-from tutor._graphics.projection import plane_of
 
 plane = plane_of(z)
 heading = pd.DataFrame(plane.basis / np.hypot(*plane.basis.T)[:, None], z.columns)
