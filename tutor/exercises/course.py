@@ -43,9 +43,15 @@ LESSONS: dict[int, list[Builder]] = {
         linkage.update_bug,
         linkage.read_dendrogram,
         linkage.by_hand,
+    ],
+    3: [
+        ward.vko_by_variable,
+        ward.vko_function,
+        ward.candidates,
+        ward.next_merge,
+        ward.by_hand,
         real_tables.cut_at_height,
     ],
-    3: [ward.vko_by_variable, ward.vko_function, ward.candidates, ward.next_merge, ward.by_hand],
     4: [
         kmeans.assign,
         kmeans.iteration,
@@ -61,7 +67,6 @@ LESSONS: dict[int, list[Builder]] = {
         stations.read_profiles,
         stations.name_clusters,
         pictures.arrows,
-        pictures.heat_map,
     ],
     6: [
         stations.best_of_starts,
@@ -69,6 +74,7 @@ LESSONS: dict[int, list[Builder]] = {
         stations.why_it_moves,
         stations.improve_ward,
         real_tables.new_unit,
+        pictures.heat_map,
     ],
     7: [
         linkage.four_updates,
@@ -76,7 +82,6 @@ LESSONS: dict[int, list[Builder]] = {
         linkage.inversion,
         linkage.tie,
         linkage.leaf_order,
-        pictures.top_of_tree,
         pictures.box_plots,
     ],
     8: [
@@ -86,11 +91,15 @@ LESSONS: dict[int, list[Builder]] = {
         scales.ordinal,
         scales.presence,
         scales.same_partition,
-        real_tables.logarithms,
+    ],
+    9: [
+        medoids.gdm_by_hand,
+        medoids.cost,
+        medoids.by_hand,
+        medoids.description,
         real_tables.gower,
         real_tables.same_shape,
     ],
-    9: [medoids.gdm_by_hand, medoids.cost, medoids.by_hand, medoids.description],
     10: [
         indices.g1,
         indices.silhouette,
@@ -98,7 +107,6 @@ LESSONS: dict[int, list[Builder]] = {
         indices.hartigan_and_kl,
         indices.gap_rule,
         indices.disagreement,
-        pictures.elbow,
     ],
     11: [
         procedure.run_search,
@@ -108,7 +116,14 @@ LESSONS: dict[int, list[Builder]] = {
         procedure.stability,
         real_tables.minimum_size,
     ],
-    12: [own_data.read_file, own_data.missing_values, own_data.five_steps, own_data.report],
+    12: [
+        own_data.read_file,
+        own_data.missing_values,
+        own_data.five_steps,
+        own_data.report,
+        real_tables.logarithms,
+        pictures.elbow,
+    ],
 }
 
 PRACTICE: dict[str, Builder] = {

@@ -72,11 +72,6 @@ def box_plots(sheet, r):
     return 1 + np.median(herds, axis=1).argmax(), 1 + iqr(herds, axis=1).argmax()
 
 
-@solves("pictures.top_of_tree")
-def top_of_tree(sheet, r):
-    return [sheet.numbers(r"left half (.*) right half").sum()]
-
-
 @solves("pictures.elbow")
 def elbow(sheet, r):
     """The last step that removes a twentieth of all the variation."""

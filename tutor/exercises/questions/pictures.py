@@ -1,7 +1,6 @@
 """Reading the pictures of an analysis: arrows, heat map, box plots, a tree's top and the elbow."""
 
 from functools import partial
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -111,33 +110,6 @@ def box_plots(draw: Draw) -> Question:
         ["The thick line is the median, and the box holds the middle half of the units."],
         f"Cluster {typical} has the highest line, at {middle}, and cluster {wide} the tallest box. "
         f"Cluster {far} has the largest farm, but that is one unit.",
-    )
-
-
-def top_of_tree(draw: Draw) -> Question:
-    counts = draw.sample(range(8, 30), 6)
-    centres = [0, 10, 25, 60, 70, 110] if draw.integer(0, 1) else [0, 12, 55, 70, 80, 104]
-    tree = tree_of(pd.DataFrame({"X": np.repeat(centres, counts)}), "average")
-    leaves = tree.leaf_order()
-    pairs = zip(tree.codes(2)[leaves], tree.codes(6)[leaves], strict=True)
-    branches = [(side, len(list(units))) for (side, _), units in groupby(pairs)]
-    left, right = ([size for side, size in branches if side == own] for own in (0, 1))
-    words = (
-        f"The top of a tree. Its left half has branches of {left}, and its right half of {right}"
-    )
-    counted = Mistake(
-        "branches counted", "Each branch stands for as many units as its brackets say."
-    )
-    whole = Mistake("both clusters counted", "Add only the branches under cluster 1.")
-    return Question(
-        "The top of a tree",
-        [
-            "How many units are in cluster 1, on the left?",
-            Picture(words, paint=lambda ax: plot.dendrogram(tree, 2, top=6, ax=ax)),
-        ],
-        Number(sum(left), {counted: len(left), whole: sum(counts)}),
-        ["A number in brackets is the size of a branch that is not drawn out."],
-        f"Cluster 1 has {joined(map(str, left))} = {sum(left)} units.",
     )
 
 
