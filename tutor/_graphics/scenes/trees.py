@@ -173,7 +173,7 @@ class Dendrogram:
         levels, heights = self.tree.levels, self.tree.to_scipy()[:, 2]
         below = self.n - self.tree.suggested_k - 1
         ticked = [below + 1, below]
-        for merge in range(self.n - 2, -1, -1):
+        for merge in range(self.n - 2, self.n - self.shown - 1, -1):
             if np.abs(levels[ticked] - levels[merge]).min() > 0.06 * self.top:
                 ticked.append(merge)
         at, middle = places(left, levels[ticked]), places(left, self.top / 2)

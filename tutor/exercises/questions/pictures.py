@@ -106,7 +106,10 @@ def box_plots(draw: Draw) -> Question:
             "Which cluster has the highest median? In which is the middle half most spread out?",
             Picture(f"Box plots. {words}", paint=lambda ax: paint(ax=ax)),
         ],
-        {"median": Number(typical, {dot: far, top: wide}), "spread": Number(wide, {dot: far})},
+        {
+            "cluster_with_highest_median": Number(typical, {dot: far, top: wide}),
+            "cluster_most_spread_out": Number(wide, {dot: far}),
+        },
         ["The thick line is the median, and the box holds the middle half of the units."],
         f"Cluster {typical} has the highest line, at {middle}, and cluster {wide} the tallest box. "
         f"Cluster {far} has the largest farm, but that is one unit.",

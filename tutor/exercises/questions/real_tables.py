@@ -151,7 +151,7 @@ def same_shape(draw: Draw) -> Question:
             table,
         ],
         {
-            "nearest": Names(alike, {level: close}, among=table.index),
+            "nearest": Names(alike, {level: close}, among=table.index.drop("A")),
             "distance": Number(2, {plain: -1, unsigned: 0}),
         },
         ["Which row rises and falls exactly as A does? Which does the very opposite?"],
