@@ -27,7 +27,7 @@ def test_beside_nbgrader(stopwatch, tmp_path):
     python("-m", "tutor", "nbgrader", "week1", "--out", tmp_path)()
     nbgrader(tmp_path, "generate_assignment", "week1")
     for student in range(SAMPLE):
-        hand_in(tmp_path, f"s{student}", f"s{student}")
+        hand_in(tmp_path, f"s{student}", f"s{student}", "file")
     _, start_up, _ = measure(lambda: nbgrader(tmp_path, "--version"), memory=False)
     _, sample, _ = measure(lambda: nbgrader(tmp_path, "autograde", "week1"), memory=False)
     theirs = start_up + (sample - start_up) * CLASS / SAMPLE
