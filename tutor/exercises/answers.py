@@ -170,7 +170,9 @@ class Number(_Numeric):
 
     def _near_misses(self, key: float) -> Iterator[Outcome]:
         if rough := [(each, each) for each in roundings(key, 0) + roundings(key, 1) if each]:
-            yield Outcome(rough, message="Near, but too rough. The second decimal must be right too.")
+            yield Outcome(
+                rough, message="Near, but too rough. The second decimal must be right too."
+            )
         mirrored = [(-high, -low) for low, high in self.intervals(key)]
         yield Outcome(mirrored, message="Check the sign.")
 
