@@ -7,7 +7,7 @@ import pandas as pd
 
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
-from tutor.analysis.columns import is_measured, usual_variables
+from tutor.analysis.columns import usual_variables
 from tutor.analysis.source import TableOrFile, source_of
 from tutor.analysis.steps import FILL, KEEP, LEAVE_OUT, Analysis, named
 from tutor.cluster.registry import METHODS
@@ -59,7 +59,7 @@ def analyze(
         usual_variables(source.roles) if variables is None else variables, columns, "variable"
     )
     if isinstance(log, bool):
-        log = [name for name in used if log and is_measured(source.table[name])]
+        log = [name for name in used if log and checks.is_measured(source.table[name])]
     choices = {
         "missing": missing and checks.as_choice(missing, [LEAVE_OUT, FILL, KEEP], "cure for gaps"),
         "normalization": normalization and normalization_code(normalization),

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import is_numeric_dtype
 
+from tutor._common.checks import is_measured
 from tutor._common.errors import InputError
 from tutor._common.spelling import Kind, kind_of
 from tutor.io.cells import are_years
@@ -30,11 +31,6 @@ class Role(Enum):
     SPARSE = "mostly missing"
     CONSTANT = "the same for all"
     EMPTY = "empty"
-
-
-def is_measured(column: pd.Series) -> bool:
-    """Whether it holds numbers, and not categories or True and False."""
-    return is_numeric_dtype(column) and not is_bool_dtype(column)
 
 
 def _is_number(cell: object) -> bool:

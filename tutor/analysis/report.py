@@ -13,14 +13,15 @@ from matplotlib.axes import Axes
 
 import tutor
 from tutor import plot
+from tutor._common.checks import as_generator, is_measured
 from tutor._common.errors import InputError
 from tutor._common.notation import localize
 from tutor._common.pages import render
-from tutor.analysis.columns import Role, is_measured
+from tutor.analysis.columns import Role
 from tutor.analysis.steps import FILL, Analysis
 from tutor.cluster.agreement import agreement
 from tutor.cluster.labels import labelled
-from tutor.cluster.registry import METHODS
+from tutor.cluster.registry import cluster_units
 from tutor.metrics.normalization import NORMALIZATIONS
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.replication import Replication, replicate
@@ -132,9 +133,7 @@ def _second_opinion(analysis: Analysis, script: list[str]) -> tuple[str, float]:
     """Another method on the same distances, and how far it agrees."""
     others = set(analysis.options["method"]) - {analysis.method}
     method = next(name for name in ("pam", "ward", "average", "complete") if name in others)
-    cluster = METHODS[method].on_matrices
-    assert cluster
-    codes = cluster(analysis.d.fresh_matrix()[None], analysis.metric, [analysis.k])[0, 0]
+    codes = cluster_units(analysis.d, method, [analysis.k], as_generator(0))[0]
     script.append(f"print(tutor.agreement(labels, {analysis.call(analysis.k, method)}))")
     return method, agreement(analysis.labels, labelled(codes, analysis.x.index))
 

@@ -5,7 +5,7 @@ Each step writes its lines of the script where it does the same work.
 
 from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
-from functools import cached_property, partial
+from functools import cached_property
 from io import StringIO
 from os import PathLike
 from pathlib import Path
@@ -17,18 +17,19 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from tutor._common import checks
+from tutor._common.checks import is_measured
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import counted
 from tutor._common.printout import Block, Printable, Sentence
 from tutor._common.types import Floats
-from tutor.analysis.columns import Role, is_measured, is_skewed, refuse_unusable, usual_variables
+from tutor.analysis.columns import Role, is_skewed, refuse_unusable, usual_variables
 from tutor.analysis.saving import save_new
 from tutor.analysis.source import Source
 from tutor.cluster.hierarchical import agglomerate
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.labels import labelled
 from tutor.cluster.linkages import LINKAGES
-from tutor.cluster.registry import METHODS, cluster_tables, methods_for
+from tutor.cluster.registry import METHODS, cluster_units, methods_for
 from tutor.cluster.starts import affordable_starts
 from tutor.io.writing import write_table
 from tutor.metrics.binary import SIMILARITIES
@@ -235,14 +236,14 @@ class Analysis(Printable):
     def _partitions(self) -> list[pd.Series]:
         if self.tree:
             return [self.tree.cut(k) for k in self.ks]
-        if on_matrices := METHODS[self.method].on_matrices:
-            codes = list(on_matrices(self.d.fresh_matrix()[None], self.metric, self.ks)[0])
-        else:
-            # Each k has the seed that the script's call has.
-            fit = partial(
-                cluster_tables, self.d.values[None], self.method, self.metric, starts=self.starts
-            )
-            codes = [fit([k], checks.as_generator(0))[0, 0] for k in self.ks]
+        # A method with random starts runs each k afresh, with the seed that the script's call has.
+        runs = [self.ks] if METHODS[self.method].on_matrices else [[k] for k in self.ks]
+        codes = np.concatenate(
+            [
+                cluster_units(self.d, self.method, ks, checks.as_generator(0), starts=self.starts)
+                for ks in runs
+            ]
+        )
         return [labelled(each, self.x.index) for each in codes]
 
     @cached_property

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from tutor._common import checks
+from tutor._common.checks import is_measured
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import counted
 from tutor.exercises.sampling import FEWEST_UNITS, check_can_be_sampled, sample_size
@@ -68,7 +68,7 @@ def _check_names(table: pd.DataFrame) -> None:
 
 def _is_variable(column: pd.Series) -> bool:
     """A stray word among numbers is a slip, and must not cost the class a variable unnoticed."""
-    if is_numeric_dtype(column) and not is_bool_dtype(column):
+    if is_measured(column):
         return column.nunique() > 1
     words = column[[isinstance(cell, str) for cell in column]]
     if len(words) and any(isinstance(cell, float) for cell in column.dropna()):

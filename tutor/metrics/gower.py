@@ -7,7 +7,6 @@ if they agree and 1 if they differ.
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -21,7 +20,7 @@ def encode(table: pd.DataFrame) -> Floats:
     """Units × variables × (value, the variable's range). A range of 0 marks plain categories."""
     variables = []
     for _, column in checks.as_table(table, gaps=True).infer_objects().items():
-        if is_numeric_dtype(column) and not is_bool_dtype(column):
+        if checks.is_measured(column):
             values, has_range = checks.as_numbers_with_gaps(column.to_frame()).iloc[:, 0], True
         else:
             categories = column.astype("category").cat

@@ -5,7 +5,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cbook import boxplot_stats
 from matplotlib.colors import LinearSegmentedColormap
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
@@ -36,8 +35,7 @@ def _measured(table: TableLike, variables: object) -> tuple[pd.DataFrame, str]:
     if variables is not None:
         names = checks.as_list(variables)
         frame = frame.iloc[:, [checks.position_of(v, frame.columns, "variable") for v in names]]
-    kept = frame.dtypes.map(lambda kind: is_numeric_dtype(kind) and not is_bool_dtype(kind))
-    kept = kept.astype(bool) & frame.notna().any()
+    kept = frame.notna().any() & np.array([checks.is_measured(frame[name]) for name in frame])
     if not kept.any():
         raise InputError(
             "This picture needs a column of numbers, and there is none. "

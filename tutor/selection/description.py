@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import is_numeric_dtype
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -76,7 +76,7 @@ def describe(
     names = [checks.as_choice(name, STATISTICS, "statistic") for name in checks.as_list(statistics)]
     ddof = int(checks.as_choice(sd, ["sample", "population"], "kind of sd") == "sample")
     numeric = [name for name in frame if is_numeric_dtype(frame[name])]
-    categories = [name for name in frame if name not in numeric or is_bool_dtype(frame[name])]
+    categories = [name for name in frame if not checks.is_measured(frame[name])]
     numbers = checks.as_numbers_with_gaps(frame[numeric]) if numeric else frame[[]]
     sources = {
         "mode": frame,

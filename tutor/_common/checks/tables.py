@@ -8,7 +8,13 @@ from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_complex_dtype, is_float_dtype, is_numeric_dtype, is_string_dtype
+from pandas.api.types import (
+    is_bool_dtype,
+    is_complex_dtype,
+    is_float_dtype,
+    is_numeric_dtype,
+    is_string_dtype,
+)
 
 from tutor._common.checks.arguments import describe_value
 from tutor._common.errors import MAX_MAGNITUDE, InputError, listing
@@ -56,6 +62,11 @@ def _frame_of(data: Any) -> pd.DataFrame:
         with suppress(TypeError, ValueError):
             return pd.DataFrame(data)
     raise InputError("This is not a table: give one row for each unit, all of the same length.")
+
+
+def is_measured(column: pd.Series) -> bool:
+    """Whether it holds numbers, and not categories or True and False."""
+    return is_numeric_dtype(column) and not is_bool_dtype(column)
 
 
 def repeated(names: pd.Index) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tutor._common.checks import is_measured
 from tutor._common.notation import counted
 from tutor._common.types import Ints
 from tutor._graphics.palette import colored
@@ -14,7 +15,6 @@ from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.curves import by_k_scene, silhouette_scene
 from tutor._graphics.scenes.trees import Dendrogram
 from tutor._graphics.scenes.units import Scatter, profiles_scene
-from tutor.analysis.columns import is_measured
 from tutor.analysis.steps import Analysis
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.scoring import INDICES
