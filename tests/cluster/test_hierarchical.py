@@ -7,8 +7,9 @@ from scipy.cluster import hierarchy
 
 import tutor
 from tests.reference import TABLES, R
-from tests.strategies import smooth_tables, tied_tables
+from tests.strategies import heaps, smooth_tables, tied_tables
 from tutor import Distances, InputError, agglomerate, datasets, distances, normalize
+from tutor.cluster.hierarchical import merges_of, merges_with_head_start
 from tutor.cluster.linkages import LINKAGES
 
 
@@ -200,3 +201,27 @@ def test_a_deep_tree_needs_no_recursion_and_prints_briefly():
     assert tree.leaf_order().tolist() == list(range(3000))
     for shown in (tree, tree.steps, tree.steps[1500], tree.distances):
         assert len(str(shown).splitlines()) < 40
+
+
+@pytest.mark.parametrize("linkage", [name for name, rule in LINKAGES.items() if rule.in_rounds])
+@pytest.mark.parametrize("metric", ["manhattan", "chebyshev", "sqeuclidean"])
+@given(table=tied_tables(2, 40) | smooth_tables())
+def test_a_head_start_changes_no_merge(table, metric, linkage):
+    d = distances(table / 3, metric)
+    plain = merges_of(d.fresh_matrix()[None], linkage, metric)
+    quick = merges_with_head_start(d.fresh_matrix(), linkage, metric)
+    assert (quick.first.tolist(), quick.second.tolist()) == (
+        plain.first.tolist(),
+        plain.second.tolist(),
+    )
+    assert quick.distance == pytest.approx(plain.distance)
+
+
+@pytest.mark.parametrize("linkage", list(LINKAGES))
+def test_choose_k_cuts_a_large_tied_table_as_the_tree_does(linkage):
+    table = heaps(700).round()
+    choice, tree = (
+        tutor.choose_k(table, linkage, indices="G1"),
+        agglomerate(distances(table), linkage),
+    )
+    assert all(choice.labels(k).equals(tree.cut(k)) for k in range(1, 9))

@@ -8,7 +8,8 @@ from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints
 from tutor.cluster.kernels.centres import Centres
 from tutor.cluster.kernels.matrices import Matrices
-from tutor.cluster.kernels.merges import Merges
+from tutor.cluster.kernels.merges import Merges, lowest_first
+from tutor.cluster.kernels.neighbours import merge_neighbours
 from tutor.cluster.linkages import LINKAGES, Linkage, linkages_for
 from tutor.cluster.results.tree import Tree
 from tutor.cluster.ward import increase_in_vko, matrix_of_increases, merge_by_ward
@@ -80,19 +81,29 @@ def as_linkage(linkage: object, metric: str | None) -> str:
     return name
 
 
-def _prepared(stack: Floats, linkage: str, metric: str | None) -> Matrices:
+def _prepared(stack: Floats, linkage: str, metric: str | None) -> Floats:
     if LINKAGES[linkage].geometric and metric is not None and METRICS[metric].is_root:
         stack *= stack
     if LINKAGES[linkage].sums_vko:
         stack /= 2  # Merging two single units raises VKO by half their squared distance.
-    return Matrices(stack)
+    return stack
 
 
 def merges_of(stack: Floats, linkage: str, metric: str | None) -> Merges:
     """The merges for each matrix of a stack, which is overwritten."""
-    clusters = _prepared(stack, linkage, metric)
+    clusters = Matrices(_prepared(stack, linkage, metric))
     merge_all(clusters, LINKAGES[linkage])
     return clusters.merges()
+
+
+def merges_with_head_start(d: Floats, linkage: str, metric: str | None) -> Merges:
+    """The same merges for one matrix, sooner, by a linkage that can merge `in_rounds`."""
+    rule = LINKAGES[linkage]
+    rest, first_unit, sizes, made = merge_neighbours(_prepared(d, linkage, metric), rule)
+    clusters = Matrices(rest[None], sizes)
+    merge_all(clusters, rule)
+    (a,), (b,), (entries,) = clusters.merges()
+    return lowest_first([*made, (first_unit[a], first_unit[b], entries)])
 
 
 def ward_merges(x: Floats) -> Merges:
@@ -124,7 +135,7 @@ class Replay:
             return matrix_of_increases(d.values, codes)
         clusters = self._kept
         if clusters is None or len(clusters) < k:
-            clusters = _prepared(d.fresh_matrix()[None], self._linkage, d.metric)
+            clusters = Matrices(_prepared(d.fresh_matrix()[None], self._linkage, d.metric))
         merge_all(clusters, linkage, clusters_left=k)
         self._kept = clusters if k <= _MOST_KEPT else None
         matrix: Floats = clusters.remaining()[0]

@@ -25,6 +25,8 @@ class Linkage(NamedTuple):
     sums_vko: bool = False
     # Each level is the distance between two of the units.
     set_by_one_pair: bool = False
+    # Clusters that are each other's nearest may merge at once; see kernels/neighbours.py.
+    in_rounds: bool = False
 
     @property
     def level_name(self) -> str:
@@ -43,16 +45,19 @@ LINKAGES = {
         lambda ac, bc, ab, na, nb, nc: np.maximum(ac, bc),
         "max({ac}; {bc})",
         set_by_one_pair=True,
+        in_rounds=True,
     ),
     "average": Linkage(
         "Average linkage",
         lambda ac, bc, ab, na, nb, nc: (na * ac + nb * bc) / (na + nb),
         "({na}·{ac} + {nb}·{bc})/({na}+{nb})",
+        in_rounds=True,
     ),
     "mcquitty": Linkage(
         "McQuitty linkage",
         lambda ac, bc, ab, na, nb, nc: (ac + bc) / 2,
         "({ac} + {bc})/2",
+        in_rounds=True,
     ),
     "ward": Linkage(
         "Ward's method",
@@ -60,6 +65,7 @@ LINKAGES = {
         "(({na}+{nc})·{ac} + ({nb}+{nc})·{bc} − {nc}·{ab})/({na}+{nb}+{nc})",
         geometric=True,
         sums_vko=True,
+        in_rounds=True,
     ),
     "centroid": Linkage(
         "Centroid linkage",

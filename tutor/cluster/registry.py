@@ -16,7 +16,7 @@ from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.progress import slices
 from tutor._common.types import Floats, Ints
-from tutor.cluster.hierarchical import merges_of, ward_merges
+from tutor.cluster.hierarchical import merges_of, merges_with_head_start, ward_merges
 from tutor.cluster.kernels.medoid_costs import nearest_medoid
 from tutor.cluster.kernels.merges import cut_all
 from tutor.cluster.kmeans import best_of_starts
@@ -29,6 +29,8 @@ from tutor.metrics.distances import Distances, square_matrix
 _ENTRIES_AT_ONCE = 2**22
 # Up to this many units, a stack of matrices is faster than one table after another.
 _MOST_STACKED = 400
+# Fewer matrices than this are faster one by one.
+_WORTH_STACKING = 16
 
 
 class Method(NamedTuple):
@@ -48,6 +50,8 @@ class Method(NamedTuple):
 
 
 def _linkage(name: str, stack: Floats, metric: str | None, ks: Sequence[int]) -> Ints:
+    if LINKAGES[name].in_rounds and len(stack) < _WORTH_STACKING:
+        return np.concatenate([cut_all(merges_with_head_start(d, name, metric), ks) for d in stack])
     return cut_all(merges_of(stack, name, metric), ks)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from tutor._common.progress import in_threads, progress, slices
 from tutor._common.ties import TOLERANCE, tie_bound
 from tutor._common.types import Floats, Ints
-from tutor.cluster.kernels.merges import Merges
+from tutor.cluster.kernels.merges import Merges, lowest_first
 from tutor.cluster.kernels.rows import first_identical_row, single_precision_error
 
 Cost = Callable[[Floats, Floats, Floats], Floats]
@@ -84,16 +84,13 @@ class Centres:
 
     def merges_by_cost(self) -> Merges:
         """All merges from the cheapest up; tied ones in reading order."""
-        first, second, cost = map(np.concatenate, zip(*self._made, strict=True))
-        rising = np.argsort(cost)
-        lower, higher = cost[rising[:-1]], cost[rising[1:]]
-        near = higher <= lower * _SURELY_APART
-        unclear = near & (higher > lower * _SURELY_TIED)
+        merges = lowest_first(self._made)
+        costs = np.sort(merges.distance[0])
+        near = costs[1:] <= costs[:-1] * _SURELY_APART
+        unclear = near & (costs[1:] > costs[:-1] * _SURELY_TIED)
         if ((unclear[1:] & near[:-1]) | (unclear[:-1] & near[1:])).any():
             self.has_near_tie = True
-        tie = np.append(0, np.cumsum(higher > tie_bound(lower)))
-        order = rising[np.lexsort((second[rising], first[rising], tie))]
-        return Merges(first[order][None], second[order][None], cost[order][None])
+        return merges
 
     def _gaps(self, p: Ints, q: Ints) -> Floats:
         units = self._x.take(self._first[q], axis=0) - self._x.take(self._first[p], axis=0)

@@ -16,12 +16,12 @@ from tutor.metrics.distances import row_blocks
 class Matrices:
     """It overwrites the matrices that it is given."""
 
-    def __init__(self, stack: Floats) -> None:
+    def __init__(self, stack: Floats, sizes: Floats | float = 1) -> None:
         count, n, _ = stack.shape
         self._d, self._left, self._each = np.ascontiguousarray(stack), int(n), np.arange(count)
         self._d[:, np.arange(n), np.arange(n)] = np.inf
         self._first_unit = np.tile(np.arange(n), (count, 1))
-        self.sizes = np.ones((count, n))
+        self.sizes = np.ones((count, n)) * sizes
         # Infinite for a cluster that has been absorbed, so that adding it to a row hides it.
         self._gone = np.zeros((count, n))
         # A lower bound on each row's minimum. Only the row with the lowest is read again.

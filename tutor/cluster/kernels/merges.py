@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
+
+# Some merges of one tree: the first unit of either cluster, and their entry in the matrix.
+Made = tuple[Ints, Ints, Floats]
 
 
 class Merges(NamedTuple):
@@ -14,6 +18,15 @@ class Merges(NamedTuple):
     first: Ints
     second: Ints
     distance: Floats
+
+
+def lowest_first(made: Sequence[Made]) -> Merges:
+    """One tree's merges in the order of the plain loop, which takes tied ones in reading order."""
+    first, second, entry = map(np.concatenate, zip(*made, strict=True))
+    rising, tie = np.argsort(entry), np.zeros_like(first)
+    tie[rising[1:]] = np.cumsum(entry[rising[1:]] > tie_bound(entry[rising[:-1]]))
+    order = np.lexsort((first, tie))
+    return Merges(first[order][None], second[order][None], entry[order][None])
 
 
 def cut_all(merges: Merges, ks: Sequence[int]) -> Ints:
