@@ -2,8 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
-from scipy.sparse import coo_array
+import scipy  # Its parts load on first use, and `optimize` is slow to load.
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -33,8 +32,8 @@ def match_labels(labels: LabelsLike, like: LabelsLike) -> pd.Series:
             f"These partitions have {codes.max() + 1:,} and {len(names):,} clusters, too many "
             "to match. Pass cluster labels, not IDs."
         )
-    shared = coo_array((np.ones(len(codes)), (codes, model))).toarray()
-    rows, columns = linear_sum_assignment(shared, maximize=True)
+    shared = scipy.sparse.coo_array((np.ones(len(codes)), (codes, model))).toarray()
+    rows, columns = scipy.optimize.linear_sum_assignment(shared, maximize=True)
     partner = dict(zip(rows, names[columns].tolist(), strict=True))
     spare = (n for n in range(1, len(ours) + len(names) + 1) if n not in names)
     renamed = [partner[code] if code in partner else next(spare) for code in range(codes.max() + 1)]

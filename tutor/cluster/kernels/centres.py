@@ -43,9 +43,9 @@ class Centres:
         return len(self._first)
 
     def rounds(self) -> Iterator[None]:
-        """Yields until one cluster is left, and shows how many merges are made."""
-        for merges_to_come in progress(range(len(self) - 1, 0, -1), "Merging"):
-            if len(self) > merges_to_come:
+        """Yields until one cluster is left, and shows the percentage of merges made."""
+        for clusters_left in progress(np.linspace(len(self), 1, 100).tolist(), "Merging"):
+            while len(self) > clusters_left:
                 yield
 
     def cheapest_partners(self) -> Ints:
