@@ -65,11 +65,9 @@ def optimal_partition(table: TableLike, k: int) -> Partition:
         )
     k = checks.as_k(k, most_clusters(values), "distinct units")
     order = _spread_order(values)
-    x, least_vko_from, allowance = (
-        values[order] - values[0],
-        np.zeros(n + 1),
-        MAX_PARTIAL_PARTITIONS,
-    )
+    x = values[order] - values[0]
+    least_vko_from = np.zeros(n + 1)
+    allowance = MAX_PARTIAL_PARTITIONS
     steps: list[LeaderStep] = []
     tail, codes = np.arange(k), np.full(n, -1)
     # The least VKOs come from the same problem: for the last k units, then one more, and so on.

@@ -56,8 +56,6 @@ def pam(d: Distances, k: int) -> Medoids:
     d = as_distances(d, "tutor.pam(d, k)")
     k = checks.as_k(k, count_distinct(d.matrix, checks.as_count(k, "k")), "distinct units")
     built = build(d.matrix, k)
-    states = [built[:size] for size in range(k)] + list(
-        progress(swaps(d.matrix, built), "Swapping")
-    )
-    states.append(states[-1])
+    swapped = list(progress(swaps(d.matrix, built), "Swapping"))
+    states = [*(built[:size] for size in range(k)), *swapped, swapped[-1]]
     return Medoids(d, Steps.of([MedoidStep(d, *pair) for pair in pairwise(states)]))

@@ -32,6 +32,10 @@ _MOST_STACKED = 400
 # Fewer matrices than this are faster one by one.
 _WORTH_STACKING = 16
 
+# From the matrices, their distance's name and the ks; or the tables, ks, generator and starts.
+OnMatrices = Callable[[Floats, str | None, Sequence[int]], Ints]
+OnTables = Callable[[Floats, Sequence[int], np.random.Generator, int | None], Ints]
+
 
 class Method(NamedTuple):
     """A method works `on_matrices`, which it may overwrite, or `on_tables`, or on both."""
@@ -39,10 +43,8 @@ class Method(NamedTuple):
     title: str
     # The Python that gives its labels, from the table z or the distances d.
     script: str
-    on_matrices: Callable[[Floats, str | None, Sequence[int]], Ints] | None = None
-    on_tables: Callable[[Floats, Sequence[int], np.random.Generator, int | None], Ints] | None = (
-        None
-    )
+    on_matrices: OnMatrices | None = None
+    on_tables: OnTables | None = None
     # It reasons about centres, so it needs Euclidean distances.
     geometric: bool = False
     # Its clusters are represented by units, not by means, and it leaves its matrices whole.

@@ -81,25 +81,16 @@ class ChoiceOfK(Printable):
         ks, names = self.table.index.tolist(), list(self.choices)
         cells = [["" if np.isnan(v) else number(v) for v in row] for row in self.table.to_numpy()]
         marked = [(ks.index(k), names.index(name)) for name, k in self.choices.items() if k]
-        verdicts = [
-            [
-                INDICES[name].rule,
-                f"{k} (edge of the range)" if name in self.at_edge else str(k or "none"),
-            ]
-            for name, k in self.choices.items()
-        ]
+        chosen = {name: str(k or "none") for name, k in self.choices.items()}
+        for name in self.at_edge:
+            chosen[name] += " (edge of the range)"
+        verdicts = [[INDICES[name].rule, chosen[name]] for name in names]
+        codes = [INDICES[name].code for name in names]
         titles = [f"{INDICES[name].code}: {INDICES[name].title}" for name in names]
+        heading = f"The indices for {self.method} on {self.metric} distances.{self._note}"
         return [
-            Sentence(
-                f"The indices for {self.method} on {self.metric} distances.{self._note}", True
-            ),
-            Grid(
-                list(map(str, ks)),
-                [INDICES[name].code for name in names],
-                cells,
-                marked,
-                corner="k",
-            ),
+            Sentence(heading, strong=True),
+            Grid(list(map(str, ks)), codes, cells, marked, corner="k"),
             Grid(titles, ["rule", "chooses k"], verdicts),
         ]
 

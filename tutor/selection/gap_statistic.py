@@ -19,16 +19,12 @@ _UNITS_AT_ONCE = 30_000
 
 def _uniform_like(x: Floats, reference: str, count: int, rng: np.random.Generator) -> Floats:
     """Uniform tables in the data's box, or in the box along its principal axes."""
-    center = x.mean(axis=0)
-    axes = (
-        np.linalg.svd(x - center, full_matrices=False)[2]
-        if reference == "pc"
-        else np.eye(x.shape[1])
-    )
+    center, axes = x.mean(axis=0), np.eye(x.shape[1])
+    if reference == "pc":
+        axes = np.linalg.svd(x - center, full_matrices=False).Vh
     turned = (x - center) @ axes.T
-    return np.asarray(
-        rng.uniform(turned.min(axis=0), turned.max(axis=0), (count, *turned.shape)) @ axes + center
-    )
+    uniform = rng.uniform(turned.min(axis=0), turned.max(axis=0), (count, *turned.shape))
+    return np.asarray(uniform @ axes + center)
 
 
 def gap_of(
@@ -97,9 +93,7 @@ def gap(
         raise InputError(
             f"The gap statistic needs metric variables, and {metric} is not for those."
         )
-    ks, tries = (
-        checks.as_k_range(k, most_clusters(x)),
-        checks.as_count(starts, "starts", most=MAX_STARTS),
-    )
+    ks = checks.as_k_range(k, most_clusters(x))
+    tries = checks.as_count(starts, "starts", most=MAX_STARTS)
     within = vkos(x, cluster_tables(x[None], method, metric, ks, rng, tries)[0])
     return gap_of(x, within, ks, method, metric, rng, reference, samples, tries)

@@ -40,6 +40,18 @@ def _chosen(given: Names, default: Iterable[str], resolve: Callable[[object], st
     return list(default if given is None else dict.fromkeys(map(resolve, checks.as_list(given))))
 
 
+def _normalizations_for(scale: str, given: Names) -> list[str]:
+    usual = [f"n{number}" for number in _NORMALIZATIONS_TRIED.get(scale, [0])]
+    codes = _chosen(given, usual, normalization_code)
+    for code in codes:
+        needed = ["ratio"] if NORMALIZATIONS[code].needs_ratio_scale else ["ratio", "interval"]
+        if code != "n0" and scale not in needed:
+            raise InputError(
+                f"Normalisation {code} does not suit the {scale} scale; use {', '.join(usual)}."
+            )
+    return codes
+
+
 def _fits(method: str, metric: str) -> bool:
     """Methods that reason about centres run once: under squared Euclidean, not also its root."""
     return method in methods_for(metric) and not (
@@ -175,17 +187,7 @@ def search(
         )
     if scale == "ratio":
         checks.refuse_negatives(frame, "scale='ratio'", "Use scale='interval'.")
-    usual = [f"n{number}" for number in _NORMALIZATIONS_TRIED.get(scale, [0])]
-    codes = _chosen(normalizations, usual, normalization_code)
-    for code in codes:
-        if (
-            code != "n0"
-            and scale != "ratio"
-            and (usual == ["n0"] or NORMALIZATIONS[code].needs_ratio_scale)
-        ):
-            raise InputError(
-                f"Normalisation {code} does not suit the {scale} scale; use {', '.join(usual)}."
-            )
+    codes = _normalizations_for(scale, normalizations)
     allowed = metrics_for(scale)
     metrics = _chosen(
         distances,
@@ -201,13 +203,12 @@ def search(
     if _needs_matrix(chosen, index):
         check_matrix_fits(n)
     most = most_clusters(raw)
-    if min(most, n - 1) < 2:
+    largest = min(most, n - 1)
+    if largest < 2:
         raise InputError(
             "A search needs at least three units, and two that differ; add more units."
         )
-    ks = checks.as_k_range(
-        range(2, min(8, most, n - 1) + 1) if k is None else k, min(most, n - 1), least=2
-    )
+    ks = checks.as_k_range(range(2, min(8, largest) + 1) if k is None else k, largest, least=2)
 
     usual_size = 1 if n < _FEW_UNITS else max(3, int(TINY_SHARE * n) + 1)
     least = checks.as_count(usual_size if min_size is None else min_size, "min_size", most=n // 2)

@@ -68,9 +68,8 @@ class Search(Printable):
 
     def procedure(self, row: int) -> Procedure:
         """The procedure in a row of `table`, with its labels."""
-        found = self.table.loc[[checks.as_count(row, "row", 0, len(self.table) - 1)]].to_dict(
-            "records"
-        )[0]
+        row = checks.as_count(row, "row", 0, len(self.table) - 1)
+        (found,) = self.table.loc[[row]].to_dict("records")
         labels = labelled(self._partitions[found["partition"] - 1].astype(np.intp), self._units)
         normalization, distance, method, k, value = (found[key] for key in [*CHOICES, "k", "value"])
         return Procedure(normalization, distance, method, k, value, labels)
@@ -109,9 +108,8 @@ class Search(Printable):
 
         summary = {}
         for choice in CHOICES:
-            groups = rows.groupby([other for other in CHOICES if other != choice])["partition"].agg(
-                sorted
-            )
+            others = [other for other in CHOICES if other != choice]
+            groups = rows.groupby(others)["partition"].agg(sorted)
             if pairs := [pair for group in groups for pair in combinations(group, 2)]:
                 changed = np.mean([a != b for a, b in pairs])
                 summary[choice] = [len(pairs), changed, np.mean([agree(*pair) for pair in pairs])]
@@ -145,18 +143,15 @@ class Search(Printable):
             )
         within = self.best_within.set_index(["normalization", "distance"])
         if len(within) > 1:
-            cells = (
-                "#" + within["partition"].astype(str) + ": " + within["sizes"].str.replace(" ", "")
-            )
-            in_order = sorted(
-                set(cells.index.get_level_values(0)), key=lambda code: (len(code), code)
-            )
+            sizes = within["sizes"].str.replace(" ", "")
+            cells = ("#" + within["partition"].astype(str) + ": " + sizes).unstack(fill_value="")
+            in_order = sorted(cells.index, key=lambda code: (len(code), code))
             blocks += [
                 Sentence(
                     "Index values do not compare across distances or normalisations. "
                     "The best within each, as its partition's number and sizes:"
                 ),
-                Grid.of(cells.unstack(fill_value="").loc[in_order]),
+                Grid.of(cells.loc[in_order]),
             ]
         if len(influence := self.influence()):
             blocks += [Sentence(f"Changing one choice, at k = {best.k}:"), Grid.of(influence)]

@@ -35,11 +35,9 @@ def krzanowski_lai_of(
     previous: Floats, within: Floats, following: Floats, k: Ints, m: int
 ) -> Floats:
     """|DIFF_k / DIFF_{k+1}|, with DIFF_k = (k−1)^(2/m)·W_{k−1} − k^(2/m)·W_k."""
-    before, now, after = (
-        (k - 1) ** (2 / m) * previous,
-        k ** (2 / m) * within,
-        (k + 1) ** (2 / m) * following,
-    )
+    before = (k - 1) ** (2 / m) * previous
+    now = k ** (2 / m) * within
+    after = (k + 1) ** (2 / m) * following
     return np.asarray(np.abs((before - now) / (now - after)))
 
 
@@ -64,10 +62,8 @@ def davies_bouldin(table: TableLike, labels: LabelsLike) -> float:
     numbers = checks.as_numbers(table)
     x, codes = numbers.to_numpy() - numbers.to_numpy()[0], as_split(labels, numbers.index)
     squares = squared_deviations(x, codes).sum(axis=1)
-    spread, centers = (
-        np.sqrt(np.bincount(codes, squares) / np.bincount(codes)),
-        cluster_means(x, codes),
-    )
+    spread = np.sqrt(np.bincount(codes, squares) / np.bincount(codes))
+    centers = cluster_means(x, codes)
     apart = cdist(centers, centers)
     ratios = np.divide(
         spread[:, None] + spread, apart, out=np.full_like(apart, np.inf), where=apart > 0

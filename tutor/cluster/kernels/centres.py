@@ -148,7 +148,6 @@ class Centres:
             self._lowest[looking[rows]] = lowest = np.minimum.reduceat(costs, starts)
             tied = costs <= tie_bound(lowest)[row]
             self._partner[looking[rows]] = np.minimum.reduceat(np.where(tied, q, len(self)), starts)
-            if (
-                (costs > lowest[row] * _SURELY_TIED) & (costs <= lowest[row] * _SURELY_APART)
-            ).any():
+            unclear = (costs > lowest[row] * _SURELY_TIED) & (costs <= lowest[row] * _SURELY_APART)
+            if unclear.any():
                 self.has_near_tie = True

@@ -72,11 +72,9 @@ class MedoidStep(Step):
         if self.action == "Build":
             costs, corner, columns = build_costs(d, before)[:, None], "", ["cost if added"]
         else:
-            costs, corner, columns = (
-                swap_costs(d, before),
-                "in place of:",
-                list(map(str, units[before])),
-            )
+            costs = swap_costs(d, before)
+            corner = "in place of:"
+            columns = list(map(str, units[before]))
         chosen = [row for row in self.rows if row not in before]
         ranked = np.argsort(costs.min(axis=1), kind="stable")[: len(d) - len(before)].tolist()
         rows = sorted(list(dict.fromkeys(chosen + ranked))[:most])

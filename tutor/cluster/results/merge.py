@@ -207,13 +207,9 @@ class Merge(Step):
         k = len(self.matrix)
         if self.tree.rule.sums_vko and self.tree.table is not None:
             pairs = k * (k - 1) // 2
-            possible = counted(pairs, "possible merge")
+            which = f"The best {_MOST_SHOWN} of the" if pairs > _MOST_SHOWN else "The"
             return [
-                Sentence(
-                    f"The best {_MOST_SHOWN} of the {possible}:"
-                    if pairs > _MOST_SHOWN
-                    else f"The {possible}:"
-                ),
+                Sentence(f"{which} {counted(pairs, 'possible merge')}:"),
                 self.grid_of_candidates(),
                 Sentence("The VKO of the chosen one, variable by variable:"),
                 Arithmetic(self.terms()),

@@ -1,4 +1,4 @@
-"""What all algorithms share: steps that word themselves, the tie rule, and long work."""
+"""What all algorithms return: steps that word themselves."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
