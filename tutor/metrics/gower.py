@@ -12,7 +12,7 @@ from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.notation import equation, joined, number, operand
 from tutor._common.progress import slices
-from tutor._common.types import Floats
+from tutor._common.types import Bools, Floats
 from tutor.metrics.gdm import Rows
 
 
@@ -30,22 +30,30 @@ def encode(table: pd.DataFrame) -> Floats:
     return np.stack(variables, axis=1).astype(np.float64)
 
 
+def strangers(known: Bools) -> list[int]:
+    """Two rows with no known variable in common, if any. Rows with the same gaps count once."""
+    patterns, first = np.unique(known, axis=0, return_index=True)
+    ones = patterns.astype(np.float32)
+    for part in slices(len(ones), 256):
+        for a, b in np.argwhere(ones[part] @ ones.T == 0)[:1]:
+            return sorted([first[part][a], first[b]])
+    return []
+
+
 def refuse_strangers(x: Floats, weights: Floats, units: pd.Index) -> None:
-    """Two units need a variable in common. Units with the same gaps are checked once."""
-    patterns, first = np.unique(~np.isnan(x[:, weights > 0, 0]), axis=0, return_index=True)
-    if len(empty := first[~patterns.any(axis=1)]):
+    """Two units need a variable in common."""
+    known = ~np.isnan(x[:, weights > 0, 0])
+    if empty := units[~known.any(axis=1)].tolist():
         raise InputError(
-            f"Unit '{units[empty[0]]}' has no value to compare. "
-            f"Leave it out with table.drop(index={units.tolist()[empty[0]]!r})."
+            f"Unit '{empty[0]}' has no value to compare. "
+            f"Leave it out with table.drop(index={empty[0]!r})."
         )
-    known = patterns.astype(np.float32)
-    for part in slices(len(known), 256):
-        for a, b in np.argwhere(known[part] @ known.T == 0)[:1]:
-            one, other = (units.tolist()[row] for row in sorted([first[part][a], first[b]]))
-            raise InputError(
-                f"Units '{one}' and '{other}' have no variable in common, so they have no "
-                f"distance. Fill in a value, or leave one out with table.drop(index={other!r})."
-            )
+    if pair := strangers(known):
+        one, other = units[pair].tolist()
+        raise InputError(
+            f"Units '{one}' and '{other}' have no variable in common, so they have no "
+            f"distance. Fill in a value, or leave one out with table.drop(index={other!r})."
+        )
 
 
 def rows(x: Floats, weights: Floats) -> Rows:

@@ -95,7 +95,8 @@ class ChoiceOfK(Printable):
         ]
 
 
-def _choice(name: str, values: pd.Series, ks: list[int], gap: pd.DataFrame | None) -> int | None:
+def chosen_k(name: str, values: pd.Series, ks: list[int], gap: pd.DataFrame | None) -> int | None:
+    """The k that an index chooses by its rule. Of those that tie, it takes the smallest."""
     if name == "gap" and gap is not None:
         bar = (gap["gap"] - gap["error"]).reindex(np.add(ks, 1)).to_numpy()
         return next((k for k, low in zip(ks, bar, strict=True) if values[k] >= low), None)
@@ -171,7 +172,7 @@ def choose_k(
     matrix = d.fresh_matrix() if by_distances else np.empty((0, 0))
     for name in progress([name for name in names if name != "gap"], "Indices"):
         values[name] = score(name, x, matrix, codes, tried)
-    choices = {name: _choice(name, values[name], ks, gap) for name in names}
+    choices = {name: chosen_k(name, values[name], ks, gap) for name in names}
     labels = {k: labelled(row, d.units) for k, row in zip(tried, codes, strict=True)}
     return ChoiceOfK(
         method, metric, values.loc[ks], choices, None if gap is None else gap.loc[ks], labels, note
