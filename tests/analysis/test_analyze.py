@@ -1,5 +1,6 @@
 """`analyze`: what it makes of a student's table, and that its script does the same."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,9 @@ import pytest
 import tutor
 from tutor import InputError, analyze, datasets
 from tutor.analysis.columns import Role, roles_of
+from tutor.analysis.source import source_of
+from tutor.analysis.steps import Analysis
+from tutor.metrics.normalization import NORMALIZATIONS
 
 SEVEN = pd.DataFrame(
     {"pH": [5.1, 5.3, 7.0, 7.2, 6.1, 5.0, 7.1], "humus": [2.0, 2.2, 5.1, 5.4, 9.0, 2.1, 5.2]}
@@ -113,6 +117,39 @@ def test_with_a_repeated_name_and_a_gap_each_row_gets_its_own_cluster(names):
     assert saved["cluster"].fillna(0).tolist() == [1, 0, 2, 2, 3, 1, 2]
     assert saved["humus"].tolist() == SEVEN["humus"].tolist()
     assert labels_from_code(analysis).equals(analysis.labels)
+
+
+@pytest.mark.parametrize("column", [[0, 0, 0, 0, 1, 2, 9], [3, 3, 3, 3, 1, 2, 9], range(7)])
+def test_the_normalisations_on_offer_are_those_that_work(column):
+    table = SEVEN.assign(x=np.array(column) / 2)
+    offered = Analysis(source_of(table), {"scale": "ratio"}).options["normalization"]
+    for code in NORMALIZATIONS:
+        if code in offered:
+            assert np.isfinite(tutor.normalize(table, code)).all(axis=None)
+        else:
+            with pytest.raises(InputError, match="which is 0"):
+                tutor.normalize(table, code)
+
+
+def test_rounding_noise_does_not_choose_k():
+    analysis = analyze(SEVEN)
+    analysis.indices["silhouette"][:] = [0.1, 0.3, 0.1 + 0.2, 0.2, 0.1]
+    assert analysis.favoured["silhouette"] == 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "spoilt"),
+    [
+        ("12 15 ni 22 30 41 9", True),
+        ("1,5 2,5 ni 1,5 2,5 1,5 2,5", True),
+        ("1 2 3+ 1 2 3+ 1", False),
+    ],
+)
+def test_the_analysis_and_gower_agree_on_what_is_a_spoilt_measurement(cells, spoilt):
+    table = SEVEN.assign(x=cells.split())
+    assert roles_of(table)["x"] is (Role.SPOILT if spoilt else Role.CATEGORIES)
+    with pytest.raises(InputError, match="the text 'ni'") if spoilt else nullcontext():
+        tutor.distances(table, "gower")
 
 
 def test_saving_replaces_neither_a_file_nor_a_column():

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 
 import tutor
 from tutor import InputError, analyze, datasets
+from tutor.analysis.report import fixed
 
 
 def page_of(analysis):
@@ -87,6 +88,10 @@ def test_seven_units_get_a_report_that_says_why_stability_is_untested():
     assert "Breckenridge" not in words
 
 
+def test_halves_round_as_in_the_printed_steps():
+    assert list(map(fixed, [0.125, 2.675, -0.001, -1.5])) == ["0.12", "2.68", "0.00", "−1.50"]
+
+
 def test_a_persons_text_stays_text():
     table = pd.DataFrame({"<u>a</u>": [1.5, 2, 8, 9], "{{ 7*7 }}": ["<u>", "<u>", "b", "b"]})
     analysis = analyze(table.set_axis(["<u>x</u>", "B", "C", "D"]), 2)
@@ -100,5 +105,5 @@ def test_a_report_replaces_no_file_and_is_not_written_twice():
     analysis = analyze(datasets.abcd())
     assert analysis.report("mine.html") == analysis.report("mine.html") == Path("mine_2.html")
     assert Path("mine.html").read_text() == "my work"
-    with pytest.raises(InputError, match=r"End the name with \.html"):
+    with pytest.raises(InputError, match=r"ends in \.html.*mine\.docx"):
         analysis.report("mine.docx")

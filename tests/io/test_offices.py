@@ -76,6 +76,7 @@ def test_the_other_sample_files():
 
 
 SOUTH_BELOW, FRANCE = [total("Jug", SOUTH, 1), *SOUTH], total("France", BODY)
+SUBTOTALLED = [*NORTH, total("Skupaj S", NORTH), *SOUTH, total("Skupaj J", SOUTH)]
 LAYOUTS = {
     "rounded total": [HEADER, total("POLSKA", BODY, off=-3), *BODY],
     "total last": [HEADER, *BODY, total("Österreich", BODY, off=2)],
@@ -85,6 +86,14 @@ LAYOUTS = {
     "nameless subtotals": [HEADER, *NORTH, total("", NORTH), *SOUTH, total("", SOUTH)],
     "named subtotals": [HEADER, *NORTH, ["Razem północ", 1, 2, 3], *SOUTH, ["Razem", 4, 5, 6]],
     "sections": [HEADER, ["Norte"], *NORTH, ["Sur", "", "", ""], *SOUTH],
+    "a lone section heading": [HEADER, *NORTH, ["Sur", "", "", ""], *SOUTH],
+    "sections and row numbers": [
+        ["Nr.", *HEADER],
+        *([i, *row] for i, row in enumerate(NORTH, 1)),
+        ["Sur"],
+        *([i, *row] for i, row in enumerate(SOUTH, 4)),
+    ],
+    "subtotals counted in the total": [HEADER, *SUBTOTALLED, total("Slovenija", SUBTOTALLED)],
     "sections apart": [HEADER, [], ["Alpen:"], *NORTH, [], ["Küste:"], ["Inseln"], *SOUTH],
     "sections in a column": [
         ["Regija", *HEADER],
@@ -120,6 +129,41 @@ LAYOUTS = {
 def test_the_same_table_in_each_layout(read, layout):
     table = read(LAYOUTS[layout]).drop(columns="Regija", errors="ignore")
     pd.testing.assert_frame_equal(table, TABLE, check_names=False)
+
+
+@pytest.mark.parametrize(
+    ("heading", "step", "place"),
+    [("", 1, 0), ("Nr.", 1, 0), ("n", 1, 0), ("", 3, 0), ("ID", 1, 3), ("n", 1, 3)],
+)
+def test_a_long_table_with_row_numbers(read, heading, step, place):
+    rows = [["unit", "variable", "value"], *long(lambda i, p, y, v: [p, f"v{y}", v])]
+    for number, row in enumerate(rows):
+        row.insert(place, step * number or heading)
+    table = read(rows)
+    pd.testing.assert_frame_equal(table, TABLE.add_prefix("v"), check_names=False)
+    assert f"column '{heading or 1}'" in table.attrs["reading"]
+
+
+def test_numbered_plots_of_a_trial_stay_units(read):
+    rows = long(lambda i, p, y, v: [p, f"block {y}", v, v % 97])
+    table = read([["ID", "sort", "block", "a", "b"], *([i, *r] for i, r in enumerate(rows, 1))])
+    assert (table.shape, table.index.name) == ((24, 4), "ID")
+
+
+def test_a_written_long_table_comes_back_long(tmp_path):
+    table = TABLE.add_prefix("v").rename_axis("place").reset_index().melt("place")
+    write_table(table, tmp_path / "t.csv")
+    pd.testing.assert_frame_equal(read_table(tmp_path / "t.csv"), table, check_names=False)
+
+
+def test_row_numbers_are_no_variable_where_units_have_no_names(read):
+    assert list(read([["x", "y", "Nr."], [5, 9, 1], [7, 3, 2], [2, 4, 3]])) == ["x", "y"]
+
+
+def test_a_unit_without_values_is_named(read):
+    assert "no values for 'Jug'" in read([HEADER, *BODY, ["Jug"]]).attrs["reading"]
+    rows = [["cat", 4, 30], ["dog", 9, 55], ["cat"], ["dog", 20, 61], ["cat", 3, 28]]
+    assert read([["pet", "mass", "height"], *rows]).shape == (5, 3)
 
 
 @pytest.mark.parametrize(
@@ -231,9 +275,11 @@ def test_mixed_units_and_names_stay_text(read, cells):
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
-def test_written_units_without_values_are_not_sections(tmp_path, name):
-    table = TABLE.drop(["Brda", "Gaj"]).reindex(PLACES)
-    write_table(table, tmp_path / name)
+@pytest.mark.parametrize("dtype", [float, "Int64"])
+@pytest.mark.parametrize("empty", [["Brda", "Gaj"], ["Gaj"]])
+def test_written_units_without_values_are_not_sections(tmp_path, name, dtype, empty):
+    table = TABLE.drop(empty).reindex(PLACES)
+    write_table(table.astype(dtype), tmp_path / name)
     assert read_table(tmp_path / name).equals(table)
 
 

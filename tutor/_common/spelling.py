@@ -17,11 +17,12 @@ class Kind(IntEnum):
     EMPTY = 0
     GAP = 1  # -, NA
     TEXT = 2
-    NUMBER = 3  # 1250
-    POINT = 4  # 1.25
-    COMMA = 5  # 1,25
-    MAYBE_POINT = 6  # 1.250
-    MAYBE_COMMA = 7  # 1,250
+    NUMBER = 3  # A workbook's, which has no spelling.
+    WHOLE = 4  # 1250
+    POINT = 5  # 1.25
+    COMMA = 6  # 1,25
+    MAYBE_POINT = 7  # 1.250
+    MAYBE_COMMA = 8  # 1,250
 
 
 _GAP = re.compile(
@@ -61,7 +62,7 @@ def _kind_of_shape(shape: bytes) -> Kind:
         return Kind.EMPTY
     point, comma = _WITH_POINT.fullmatch(text), _WITH_COMMA.fullmatch(text)
     if point and comma:
-        return Kind.MAYBE_POINT if "." in text else Kind.MAYBE_COMMA if "," in text else Kind.NUMBER
+        return Kind.MAYBE_POINT if "." in text else Kind.MAYBE_COMMA if "," in text else Kind.WHOLE
     if point or comma:
         return Kind.POINT if point else Kind.COMMA
     return Kind.GAP if _GAP.fullmatch(text) else Kind.TEXT

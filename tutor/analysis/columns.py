@@ -1,20 +1,16 @@
 """What each column of a table is, and so which ones a first analysis should use."""
 
-import re
 from enum import Enum
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
-from tutor._common.checks import is_measured
+from tutor._common.checks import is_measured, is_spoilt, refuse_cell, words_in
 from tutor._common.errors import InputError
-from tutor._common.spelling import Kind, kind_of
 from tutor.io.cells import are_years
+from tutor.io.names import CODE_HEADING
 
-_CODE_HEADING = re.compile(r"(.*[ _.])?(id|code|koda|šifra|kod|zip|postcode)|id[ _].*", re.I)
 # In fewer units, a measurement may look like a code by chance.
 _BEYOND_CHANCE = 6
 
@@ -33,36 +29,22 @@ class Role(Enum):
     EMPTY = "empty"
 
 
-def _is_number(cell: object) -> bool:
-    return kind_of(cell) >= Kind.NUMBER if isinstance(cell, str) else isinstance(cell, Real)
-
-
-def _strays(column: pd.Series) -> pd.Series:
-    """The cells of text in a column of measurements. Grades such as 1, 2 and 3+ have none."""
-    known = column.dropna()
-    if is_numeric_dtype(known) or isinstance(known.dtype, pd.CategoricalDtype):
-        return known.iloc[:0]
-    numeric = np.array(list(map(_is_number, known)), dtype=bool)
-    measured = numeric.sum() >= max(1, len(known) / 2)
-    graded = all(str(cell).isdecimal() for cell in known[numeric]) and known.nunique() <= 5
-    return known[~numeric] if measured and not graded else known.iloc[:0]
+USABLE = (Role.NUMBERS, Role.CATEGORIES)
 
 
 def refuse_unusable(column: pd.Series) -> None:
     """Some columns cannot be clustered on any scale."""
     if column.isna().all():
         raise InputError(f"The variable '{column.name}' has no values. Leave it out in step 1.")
-    if len(strays := _strays(column)):
-        raise InputError(
-            f"Unit '{strays.index[0]}' has '{strays.iloc[0]}' in the variable '{column.name}', "
-            f"which is not a number (such cells in all: {len(strays)}). "
-            "Put a number there or empty the cell, or leave the variable out in step 1."
-        )
+    known = column.dropna()
+    if is_spoilt(known) and (words := words_in(known)).any():
+        cure = "Put a number there or empty the cell, or leave the variable out in step 1."
+        refuse_cell(known.to_frame(), words[:, None], "'{}'", f"That is not a number. {cure}")
 
 
 def _are_codes(known: pd.Series, leads: bool) -> bool:
     """Whole numbers under a code's heading, or ones that count: 101, 102, 103, 201, 202, 203."""
-    if _CODE_HEADING.fullmatch(str(known.name)):
+    if CODE_HEADING.fullmatch(str(known.name)):
         return True
     if len(known) < _BEYOND_CHANCE or known.nunique() < 0.8 * len(known):
         return False
@@ -76,7 +58,7 @@ def _role(column: pd.Series, leads: bool) -> Role:
     known = column.dropna()
     if known.nunique() < 2:
         return Role.CONSTANT if len(known) else Role.EMPTY
-    if len(_strays(known)):
+    if is_spoilt(known):
         return Role.SPOILT
     if 2 * len(known) < len(column):
         return Role.SPARSE
@@ -102,13 +84,10 @@ def roles_of(table: pd.DataFrame) -> dict[Any, Role]:
 
 def usual_variables(roles: dict[Any, Role]) -> list[Any]:
     """The numbers. Where categories are as many, they are not mere background, and join them."""
-    numbers, categories = (
-        [name for name in roles if roles[name] is role] for role in (Role.NUMBERS, Role.CATEGORIES)
-    )
-    if len(numbers) > len(categories):
-        return numbers
+    numbers = [name for name in roles if roles[name] is Role.NUMBERS]
+    usable = [name for name in roles if roles[name] in USABLE]
     doubtful = [name for name in roles if roles[name] in (Role.CODES, Role.YEARS, Role.SPARSE)]
-    return [name for name in roles if name in numbers + categories] or doubtful
+    return numbers if 2 * len(numbers) > len(usable) else usable or doubtful
 
 
 def is_skewed(column: pd.Series) -> bool:

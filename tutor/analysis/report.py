@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from tutor._common.checks import as_generator, is_measured
 from tutor._common.errors import InputError
 from tutor._common.notation import localize
 from tutor._common.pages import render
-from tutor.analysis.columns import Role
+from tutor.analysis.columns import USABLE
 from tutor.analysis.steps import FILL, Analysis
 from tutor.cluster.agreement import agreement
 from tutor.cluster.labels import labelled
@@ -50,10 +50,8 @@ class Row(NamedTuple):
 
 def fixed(value: float, decimals: int = 2) -> str:
     """A number with all its decimals, so that a column lines up; a dash if there is none."""
-    if pd.isna(value):
-        return "–"
-    rounded = Decimal(f"{value:.15g}").scaleb(decimals).to_integral_value(ROUND_HALF_UP)
-    return localize(f"{(rounded + 0).scaleb(-decimals):.{decimals}f}")
+    # As a Decimal of 15 digits, a half rounds to the even digit, as in the printed steps.
+    return "–" if pd.isna(value) else localize(f"{Decimal(f'{value:.15g}'):z.{decimals}f}")
 
 
 def _picture(ax: Axes) -> Picture:
@@ -74,10 +72,8 @@ def _pictures(analysis: Analysis, boxed: list[Any]) -> Iterator[tuple[str, Pictu
         yield "elbow", _picture(plot.elbow(tree, analysis.k, most=analysis.ks[-1]))
     yield "silhouette", _picture(plot.silhouette(analysis.d, labels))
     if analysis.d.has_centres:
-        yield (
-            "components",
-            _picture(plot.scatter(analysis.z, labels, arrows=analysis.z.shape[1] > 2)),
-        )
+        arrows = analysis.z.shape[1] > 2
+        yield "components", _picture(plot.scatter(analysis.z, labels, arrows=arrows))
     else:
         yield "coordinates", _picture(plot.scatter(analysis.d, labels))
     if boxed:
@@ -119,69 +115,67 @@ def _description(analysis: Analysis, variables: list[Any]) -> list[Row]:
     return [row for name in variables for row in _rows(table[name], labels, name in medians)]
 
 
-def _stability(analysis: Analysis, script: list[str]) -> Replication | None:
+def _stability(analysis: Analysis) -> Replication | None:
     """None if half of the units are too few for k clusters."""
     try:
-        found = replicate(analysis.d, analysis.k, analysis.method)
+        return replicate(analysis.d, analysis.k, analysis.method)
     except InputError:
         return None
-    script.append(f'print(tutor.replicate(d, {analysis.k}, "{analysis.method}"))')
-    return found
 
 
-def _second_opinion(analysis: Analysis, script: list[str]) -> tuple[str, float]:
+def _second_opinion(analysis: Analysis) -> tuple[str, float]:
     """Another method on the same distances, and how far it agrees."""
     others = set(analysis.options["method"]) - {analysis.method}
     method = next(name for name in ("pam", "ward", "average", "complete") if name in others)
     codes = cluster_units(analysis.d, method, [analysis.k], as_generator(0))[0]
-    script.append(f"print(tutor.agreement(labels, {analysis.call(analysis.k, method)}))")
     return method, agreement(analysis.labels, labelled(codes, analysis.x.index))
 
 
-def _evidence(analysis: Analysis, script: list[str]) -> dict[str, int]:
-    """The k that each index favours."""
-    script += [f"for k in range(2, {analysis.ks[-1] + 1}):", f"    cut = {analysis.call('k')}"]
+def _script(analysis: Analysis, replicated: bool, second_method: str) -> str:
+    """The analysis's own script, and the lines that print the report's numbers."""
+    raw = "known" if analysis.chosen.get("missing") == FILL else "x"
     calls = (
         f"tutor.indices.{name}({'z' if INDICES[name].needs_means else 'd'}, cut)"
         for name in analysis.indices
     )
-    script.append(f"    print(k, {', '.join(calls)})")
-    return {
-        name: analysis.ks[int(np.nan_to_num(INDICES[name].sign * values, nan=np.inf).argmin())]
-        for name, values in analysis.indices.items()
-    }
+    lines = [
+        f"{analysis.code}\n",
+        "# The clusters, the evidence for k, stability, a second method.",
+        f"print(tutor.describe({raw}, labels).T)",
+        f"for k in range(2, {analysis.ks[-1] + 1}):",
+        f"    cut = {analysis.call('k')}",
+        f"    print(k, {', '.join(calls)})",
+    ]
+    if replicated:
+        lines.append(f'print(tutor.replicate(d, {analysis.k}, "{analysis.method}"))')
+    lines.append(f"print(tutor.agreement(labels, {analysis.call(analysis.k, second_method)}))")
+    return "\n".join(lines)
 
 
 def page(analysis: Analysis, title: str | None) -> str:
     """The whole report, as HTML that needs no other file."""
     labels, file, used = analysis.labels, analysis.source.file, analysis.x.columns.tolist()
-    raw = "known" if analysis.chosen.get("missing") == FILL else "x"
-    script = [analysis.code, "", "# The clusters, the evidence for k, stability, a second method."]
-    script.append(f"print(tutor.describe({raw}, labels).T)")
+    stability, second = _stability(analysis), _second_opinion(analysis)
     measured = [name for name in used if is_measured(analysis.x[name])]
     boxed = measured[:_MOST_BOXPLOTS] if analysis.scale != "binary" else []
     # A column that could have been used needs no reason, and can check the clusters.
-    unused: dict[str, list[Any]] = {}
-    for name, role in analysis.unused.items():
-        reason = "" if role in (Role.NUMBERS, Role.CATEGORIES) else role.value
-        unused.setdefault(reason, []).append(name)
+    spare = [name for name, role in analysis.unused.items() if role in USABLE]
     with plt.ioff():
         pictures = dict(_pictures(analysis, boxed))
     return render(
         "analysis.html.j2",
         title=title or (f"Cluster analysis of {file.name}" if file else "Cluster analysis"),
         a=analysis,
-        favoured=_evidence(analysis, script),
-        stability=_stability(analysis, script),
-        second=_second_opinion(analysis, script),
-        script="\n".join(script),
-        gaps=int(analysis.given.isna().sum().sum()),
+        favoured=analysis.favoured,
+        stability=stability,
+        second=second,
+        script=_script(analysis, stability is not None, second[0]),
         sizes={k: np.bincount(cut)[1:].tolist() for k, cut in analysis.partitions.items()},
         members={cluster: part.index.tolist() for cluster, part in labels.groupby(labels)},
         widths=silhouette_widths(analysis.d, labels),
         described=_description(analysis, used),
-        unused=unused,
-        kept_back=_description(analysis, unused.get("", [])),
+        spare=spare,
+        kept_back=_description(analysis, spare),
         pictures=pictures,
         all_boxed=boxed == measured,
         normalization=NORMALIZATIONS.get(analysis.chosen.get("normalization", "")),

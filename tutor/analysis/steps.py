@@ -4,12 +4,11 @@ Each step writes its lines of the script where it does the same work.
 """
 
 from collections.abc import Mapping
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from functools import cached_property
 from io import StringIO
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -19,11 +18,11 @@ from pandas.api.types import is_numeric_dtype
 from tutor._common import checks
 from tutor._common.checks import is_measured
 from tutor._common.errors import InputError, listing
+from tutor._common.files import path_ending_in, save_new
 from tutor._common.notation import counted
 from tutor._common.printout import Block, Printable, Sentence
 from tutor._common.types import Floats
-from tutor.analysis.columns import Role, is_skewed, refuse_unusable, usual_variables
-from tutor.analysis.saving import save_new
+from tutor.analysis.columns import USABLE, Role, is_skewed, refuse_unusable, usual_variables
 from tutor.analysis.source import Source
 from tutor.cluster.hierarchical import agglomerate
 from tutor.cluster.kernels.rows import most_clusters
@@ -31,12 +30,14 @@ from tutor.cluster.labels import labelled
 from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.registry import METHODS, cluster_units, methods_for
 from tutor.cluster.starts import affordable_starts
-from tutor.io.writing import write_table
+from tutor.io.writing import table_bytes
 from tutor.metrics.binary import SIMILARITIES
 from tutor.metrics.catalogue import METRICS, metrics_for
 from tutor.metrics.distances import distances
+from tutor.metrics.gower import strangers
 from tutor.metrics.normalization import NORMALIZATIONS, normalize
 from tutor.metrics.scales import possible_scales
+from tutor.selection.choice_of_k import chosen_k
 from tutor.selection.scoring import score
 
 LEAVE_OUT, FILL, KEEP = "leave out the unit", "fill with the median", "keep the unit"
@@ -86,7 +87,8 @@ class Analysis(Printable):
         self.chosen: dict[str, Any] = {}
         self._script: list[str] = []
         self.given = self._selected()
-        self.x = self._without_gaps(self.given)
+        self.gaps = int(self.given.isna().to_numpy().sum())
+        self.x = self._without_gaps(self.given) if self.gaps else self.given
         self.scale: str = self._choose("scale", self._scales())
         self.z = self._normalized()
         self.metric: str = self._choose("distance", self._metrics())
@@ -98,7 +100,7 @@ class Analysis(Printable):
         self.ks = self._ks()
         self.starts = affordable_starts(len(self.x), self.x.shape[1], self.ks[-1], shared_by=5)
         self.partitions = dict(zip(self.ks, self._partitions(), strict=True))
-        self.k: int = wished.get("k") or self.best_k
+        self.k: int = wished.get("k") or self.favoured["silhouette"]
 
     def _choose(self, step: str, suitable: list[Any], *usual: object) -> Any:
         common = [option for option in COMMON.get(step, []) if option in suitable]
@@ -123,13 +125,10 @@ class Analysis(Printable):
 
     def _without_gaps(self, x: pd.DataFrame) -> pd.DataFrame:
         known = x.notna()
-        if known.all(axis=None):
-            return x
-        patterns = np.unique(known[known.any(axis=1)], axis=0)
         possible = {
             LEAVE_OUT: known.all(axis=1).sum() >= 3,
             FILL: all(map(is_numeric_dtype, x.dtypes)),
-            KEEP: (patterns @ patterns.T).all(),
+            KEEP: not strangers(known[known.any(axis=1)].to_numpy()),
         }
         if not (cures := [cure for cure in possible if possible[cure]]):
             worst = known.sum().idxmin()
@@ -168,15 +167,14 @@ class Analysis(Printable):
         logged = [name for name in self._wished.get("log", []) if name in self.x.columns]
         values, names = self._logged(logged), self.source.written(logged)
         if self.scale != "mixed":
-            results = self._normalizations(values)
             # Centring would leave negative values, which a distance for ratios refuses.
             uncentred = METRICS[self._wished.get("distance", "euclidean")].scale == "ratio"
             usual = "n0" if uncentred and self.scale == "ratio" else "n1"
-            code = self._choose("normalization", list(results), usual)
+            code = self._choose("normalization", self._normalizations(values), usual)
             arguments = f'x, "{code}", log={names}' if logged else f'x, "{code}"'
             self._script.append(f"z = tutor.normalize({arguments})")
             self.z_name = "z"
-            return results[code]
+            return normalize(values, code)
         if logged:
             self.z_name = "z"
             self._script += [
@@ -196,19 +194,21 @@ class Analysis(Printable):
             self.logarithms |= logs.attrs["logarithms"]
         return values
 
-    def _normalizations(self, values: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        """The result of each normalisation that can be done."""
+    def _normalizations(self, values: pd.DataFrame) -> list[str]:
+        """Those that suit the scale, and would not divide by zero."""
         if constant := [name for name, column in values.items() if column.nunique() == 1]:
             raise InputError(
                 f"All the units used have the same value in {listing(constant)}, "
                 "which cannot tell them apart. Leave it out in step 1."
             )
-        results = {}
-        for code, rule in NORMALIZATIONS.items():
-            if self.scale == "ratio" or not rule.needs_ratio_scale:
-                with suppress(InputError):
-                    results[code] = normalize(values, code)
-        return results
+        medians = values.median()
+        is_zero = {"median": (medians == 0).any(), "MAD": ((values == medians).mean() > 0.5).any()}
+        ratios = self.scale == "ratio" and (values >= 0).all(axis=None)
+        return [
+            code
+            for code, rule in NORMALIZATIONS.items()
+            if (ratios or not rule.needs_ratio_scale) and not is_zero.get(rule.scale)
+        ]
 
     def _metrics(self) -> list[str]:
         metrics = _metrics_on(self.scale)
@@ -257,9 +257,12 @@ class Analysis(Printable):
         return {name: score(name, self.d.values, self.d.matrix, codes, self.ks) for name in names}
 
     @property
-    def best_k(self) -> int:
-        """The k with the highest mean silhouette."""
-        return self.ks[int(self.indices["silhouette"].argmax())]
+    def favoured(self) -> dict[str, int]:
+        """The k that each of the indices chooses."""
+        return {
+            name: chosen_k(name, pd.Series(values, self.ks), self.ks, None) or self.ks[0]
+            for name, values in self.indices.items()
+        }
 
     @property
     def labels(self) -> pd.Series:
@@ -280,6 +283,15 @@ class Analysis(Printable):
     def kept_back(self) -> list[Any]:
         """The categories that took no part, and so can check the clusters."""
         return [name for name, role in self.unused.items() if role is Role.CATEGORIES]
+
+    @property
+    def set_aside(self) -> dict[str, list[Any]]:
+        """The columns that were not fit to take part, by the reason."""
+        reasons: dict[str, list[Any]] = {}
+        for name, role in self.unused.items():
+            if role not in USABLE:
+                reasons.setdefault(role.value, []).append(name)
+        return reasons
 
     def call(self, k: object, method: str | None = None) -> str:
         """The script's expression for the labels at k, by this method or another."""
@@ -305,18 +317,16 @@ class Analysis(Printable):
     @property
     def notes(self) -> list[str]:
         """What was done to the table that the reader might not expect, and what to consider."""
-        notes, unused = [], self.unused
+        notes = []
         if self.source.repeated:
             notes.append(f"Units that share a name are numbered: {listing(self.source.repeated)}.")
-        odd = {n: role for n, role in unused.items() if role not in (Role.NUMBERS, Role.CATEGORIES)}
-        for role in dict.fromkeys(odd.values()):
-            notes.append(f"Not used ({role.value}): {listing(n for n in odd if odd[n] is role)}.")
+        notes += [f"Not used ({why}): {listing(names)}." for why, names in self.set_aside.items()]
         if kept := self.kept_back:
             notes.append(f"Kept back, to check the clusters with: {listing(kept)}.")
         if self.scale == "mixed":
             notes.append("Gower's distance weighs all variables alike, and needs no normalising.")
         if cure := self.chosen.get("missing"):
-            found = counted(int(self.given.isna().sum().sum()), "missing value")
+            found = counted(self.gaps, "missing value")
             left = f"left out {counted(len(self.incomplete), 'unit')} ({listing(self.incomplete)})"
             if cure != LEAVE_OUT:
                 done = {FILL: "filled with the median", KEEP: "each pair uses what both units have"}
@@ -358,7 +368,7 @@ class Analysis(Printable):
         """`report`, without a word."""
         from tutor.analysis.report import page  # It loads matplotlib.
 
-        target = self._target(path, "report.html", [".html"])
+        target = path_ending_in([".html"], path or self._name_for("report.html"))
         return save_new(target, page(self, title).encode())
 
     def save(self, path: str | PathLike[str] | None = None) -> Path:
@@ -366,22 +376,15 @@ class Analysis(Printable):
 
         As with `report`, a file that exists is never replaced.
         """
-        target, table = self._target(path, "clusters.xlsx", [".xlsx", ".csv"]), self.source.table
+        target = path_ending_in([".xlsx", ".csv"], path or self._name_for("clusters.xlsx"))
         heading = "cluster"
-        while heading in table:
+        while heading in self.source.table:
             heading = f"new {heading}"
-        with TemporaryDirectory() as folder:
-            draft = Path(folder, target.name)
-            write_table(table.assign(**{heading: self.labels.astype("Int64")}), draft)
-            return _announced(save_new(target, draft.read_bytes()))
+        table = self.source.table.assign(**{heading: self.labels.astype("Int64")})
+        return _announced(save_new(target, table_bytes(table, target.suffix)))
 
-    def _target(self, path: str | PathLike[str] | None, usual: str, endings: list[str]) -> Path:
-        if path is None:
-            return Path(f"{self.source.file.stem}_{usual}" if self.source.file else usual)
-        target = Path(str(path)).expanduser()
-        if target.suffix.lower() not in endings:
-            raise InputError(f"End the name with {' or '.join(endings)}, as in '{usual}'.")
-        return target
+    def _name_for(self, result: str) -> str:
+        return f"{self.source.file.stem}_{result}" if self.source.file else result
 
 
 def _announced(path: Path) -> Path:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutor._common.spelling import Kind, kind_of, kinds_of_texts
-from tutor._common.types import Bools
 
 # A workbook's numbers arrive as floats; None pads a line that has fewer cells than the others.
 Cell: TypeAlias = str | float | None
@@ -20,14 +19,9 @@ _YEAR = re.compile(r"(18|19|20)\d\d")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def is_typed(cells: Cells) -> Bools:
-    """Which cells are strings, as all of a text file's are."""
-    return np.fromiter(map(isinstance, cells.flat, repeat(str)), bool).reshape(cells.shape)
-
-
 def kinds_of(cells: Cells) -> Kinds:
     """The kind of every cell."""
-    typed = is_typed(cells)
+    typed = np.fromiter(map(isinstance, cells.flat, repeat(str)), bool).reshape(cells.shape)
     kinds = np.empty(cells.shape, np.int8)
     kinds[~typed] = np.where(np.equal(cells[~typed], np.array(None)), Kind.EMPTY, Kind.NUMBER)
     kinds[typed] = np.fromiter(kinds_of_texts(cells[typed]), np.int8)

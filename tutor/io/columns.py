@@ -1,17 +1,17 @@
 """From a column of cells to numbers, truth values or text, with the right decimal mark."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from tutor._common.checks import as_list
 from tutor._common.errors import InputError
-from tutor._common.spelling import SYMBOLS, Kind, numbers_in
+from tutor._common.spelling import SYMBOLS, Kind, kind_of, numbers_in
 from tutor._common.types import Bools, Ints
-from tutor.io.cells import Cells, Kinds, is_typed, kinds_of, text_in
+from tutor.io.cells import Cells, Kinds, text_in
 from tutor.io.sheets import Sheet
 
 _CERTAIN = {".": Kind.POINT, ",": Kind.COMMA}
@@ -54,18 +54,14 @@ class Column:
         """The kinds of cell that occur."""
         return set(np.flatnonzero(np.bincount(self.kinds)).tolist())
 
-    @cached_property
-    def _is_numeral(self) -> Bools:
-        """A number spelled out as text, as all of a text file's are."""
-        return self.is_number if self.sheet.separator else self.is_number & is_typed(self.cells)
-
     def _lines(self, where: Bools) -> str:
         lines = "\n" + "\n".join(self.cells[where].tolist()) + "\n"
         return lines.replace(f"{self.unit}\n", "\n") if self.unit else lines
 
     @cached_property
     def _numerals(self) -> str:
-        return self._lines(self._is_numeral)
+        """The numbers that are spelled out as text, as all of a text file's are."""
+        return self._lines(self.kinds > Kind.NUMBER)
 
     @cached_property
     def symbols(self) -> set[str]:
@@ -78,21 +74,29 @@ class Column:
         mostly = not words or self.is_number.sum() > words
         return bool(mostly and len(self.symbols) < 2 and not _CODE.search(self._numerals))
 
-    def interpreted(self, missing: set[str]) -> "Column":
+    @cached_property
+    def counts_rows(self) -> bool:
+        """1, 2, 3, …, even after sorting or after a few rows were deleted, or above a total."""
+        cells = self.cells if self.is_number[-1] else self.cells[:-1]
+        if len(cells) < 2 or not all(text_in(c).removesuffix(".").isdecimal() for c in cells):
+            return False
+        counts = cells.astype(np.float64)
+        beyond_chance = len(counts) >= 8
+        steps = np.diff(np.sort(counts) if beyond_chance else counts)
+        from_one = counts.min() <= 1
+        return bool((from_one or beyond_chance) and steps.min() == 1 and np.mean(steps == 1) >= 0.8)
+
+    def interpreted(self, missing: object) -> "Column":
         """With marks for no data taken as gaps, and with a unit that all numbers carry set off."""
-        if not missing and Kind.TEXT not in self.has:
-            return self
         kinds, unit = self.kinds.copy(), ""
-        if missing:
-            kinds[[_plain(text) in missing for text in self.texts]] = Kind.EMPTY
+        if gaps := {_plain(str(mark)) for mark in as_list(missing)}:
+            kinds[[_plain(text) in gaps for text in self.texts]] = Kind.EMPTY
         words = np.flatnonzero(kinds == Kind.TEXT)
         if not self.is_number.any():
             endings = filter(None, map(_UNIT.search, self.cells[words[:5]]))
             unit = next((ending[1] for ending in endings), "")
         if unit:
-            bare = kinds_of(
-                np.array([w.removesuffix(unit).strip() for w in self.cells[words]], "O")
-            )
+            bare = [kind_of(word.removesuffix(unit).strip()) for word in self.cells[words]]
             kinds[words] = np.maximum(bare, Kind.TEXT)
             words = np.flatnonzero(kinds == Kind.TEXT)
             if 2 * len(words) >= len(bare) or any(map(_UNIT.search, self.cells[words])):
@@ -114,8 +118,8 @@ class Column:
             return self._words()
         mark = self.decimal_mark(decimal, marks_in_file)
         numbers = np.full(len(self.cells), np.nan)
-        stored, odd = self.is_number & ~self._is_numeral, self.kinds == _CERTAIN[_OTHER[mark]]
-        usual = self._is_numeral & ~odd
+        stored, odd = self.kinds == Kind.NUMBER, self.kinds == _CERTAIN[_OTHER[mark]]
+        usual = self.is_number & ~stored & ~odd
         numbers[stored] = self.cells[stored]
         numbers[usual] = numbers_in(self._lines(usual) if odd.any() else self._numerals, mark)
         numbers[odd] = numbers_in(self._lines(odd), _OTHER[mark])
@@ -155,12 +159,6 @@ class Column:
         i = int(np.argmax(self.kinds == kind))
         cell = f"'{text_in(self.cells[i])}' in row {self.rows[i] + 1}"
         return f"{cell} of '{self.heading}'" if self.heading else cell
-
-
-def missing_marks(missing: object) -> set[str]:
-    """The user's marks for a missing value, one or several."""
-    marks = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
-    return {_plain(str(mark)) for mark in marks}
 
 
 def _plain(numeral: str) -> str:

@@ -44,7 +44,7 @@ class Layout:
                 "If that line is itself a unit, pass header=False."
             )
         self._skip("footnote", self._footnotes(headings))
-        self.sections = self._take_sections(headings)
+        self.sections = self._take_sections()
         if sheet.separator:
             self._refuse_misaligned(top, headings)
         self.columns = self._columns(headings)
@@ -223,20 +223,18 @@ class Layout:
                 return rows[i:]
         return rows[:0]
 
-    def _take_sections(self, headings: list[str]) -> list[str] | None:
+    def _take_sections(self) -> list[str] | None:
         """Each unit's section, if words with nothing beside them divide the table."""
-        opening = self.filled[self.rows].argmax(axis=1)
-        is_word = (self.kinds[self.rows, opening] == Kind.TEXT) & ~self.numeric[opening]
-        lone = (self.counts[self.rows] == 1) & is_word
-        # One such row amid the units, or one at the end, is a unit whose values are missing.
-        if self.numeric.sum() < 2 or lone[-1] or not (lone[0] or lone.sum() > 1):
+        rows = self.rows
+        lone = (self.counts[rows] == 1) & (self.kinds[rows] == Kind.TEXT).any(axis=1)
+        labels = set(self.cells[rows[~lone], self.left])
+        lone[lone] = [self._opening(row) not in labels for row in rows[lone]]
+        # They are units with no values if one ends the table, or if empty cells are common.
+        gaps = ~self.filled[rows[~lone]][:, self.numeric]
+        if lone[-1] or self.usual_count < 3 or not gaps.size or gaps.mean() > 0.05:
             return None
-        titles = ["", *map(self._opening, self.rows[lone])]
-        # So is one in a table with other empty cells, or at the tip of a triangle of distances.
-        gaps = ~self.filled[self.rows[~lone]][:, self.numeric]
-        if gaps.mean() > 0.05 or titles[1] in headings or not headings:
-            return None
-        self._skip("section heading", self.rows[lone])
+        titles = ["", *map(self._opening, rows[lone])]
+        self._skip("section heading", rows[lone])
         return [titles[i] for i in np.cumsum(lone)[~lone]]
 
     def _refuse_misaligned(self, top: int | None, headings: list[str]) -> None:

@@ -6,9 +6,12 @@ from itertools import compress, takewhile
 from math import prod
 
 import numpy as np
+import pandas as pd
 
+from tutor._common import checks
+from tutor._common.errors import InputError
 from tutor._common.spelling import Kind
-from tutor.io.cells import are_years, text_in
+from tutor.io.cells import are_years
 from tutor.io.columns import TRUTH, Column
 from tutor.io.totals import says_total
 
@@ -17,14 +20,85 @@ _ROW_NUMBER_HEADING = re.compile(
     r"|((zap|lfd)\. ?|zaporedna |laufende )?(number|numer|nummer|številka|(no|nr|št|l\.?p)\.?)",
     re.IGNORECASE,
 )
+CODE_HEADING = re.compile(r"(.*[ _.])?(id|code|koda|šifra|kod|zip|postcode)|id[ _].*", re.I)
 _NAME_HEADING = re.compile(
-    r"(.*[ _.])?(id|code|koda|šifra|kod)|id[ _].*|unit|enota|name|ime|student|"
-    + _ROW_NUMBER_HEADING.pattern,
-    re.IGNORECASE,
+    f"unit|enota|name|ime|student|{CODE_HEADING.pattern}|{_ROW_NUMBER_HEADING.pattern}", re.I
 )
+# Under this heading, even row numbers are the units' names.
+SURE_HEADING = "unit"
 
 
-def with_groups_filled(columns: list[Column]) -> list[Column]:
+def split_off_names(
+    columns: list[Column], names: str | int | bool | None = None
+) -> tuple[list[Column], list[Column]]:
+    """The columns that name the units, and the variables. Row numbers are in neither."""
+    first, *rest = columns
+    if names is None and len(rest) > 1 and _holds_serial_numbers(first):
+        if _holds_row_numbers(first) and _holds_distinct_words(rest[0]):
+            return rest[:1], rest[1:]
+        if first.heading != SURE_HEADING and long_form(*(split := _split(rest, None))):
+            return split
+    keys, variables = _split(columns, names)
+    # A column with no heading numbers the rows only if it comes first.
+    counters = [c for c in variables if (c.heading or c is variables[0]) and _holds_row_numbers(c)]
+    if counters and names is not False and len(variables) > 1:
+        variables.remove(counters[0])
+    return keys, variables
+
+
+def _split(
+    columns: list[Column], names: str | int | bool | None
+) -> tuple[list[Column], list[Column]]:
+    filled = _with_groups_filled(columns)
+    if names is None:
+        keys = _find_names(filled, grouped=filled != columns)
+    elif isinstance(names, bool):
+        keys = filled[:names]
+    elif isinstance(names, str):
+        headings = pd.Index([column.heading or "" for column in filled])
+        keys = [filled[checks.position_of(names, headings, "column")]]
+    else:
+        keys = [filled[checks.as_count(names, "names", most=len(filled)) - 1]]
+    if len(keys) == len(filled):
+        raise InputError("The file has only this one column. Pass names=False, or separator=.")
+    return keys, [column for column in filled if column not in keys]
+
+
+def long_form(keys: list[Column], variables: list[Column]) -> tuple[Column, Column] | None:
+    """In a table with a row for each value: the label that names variables, and the values."""
+    if len(keys) < 2:
+        return None
+    across = next((k for k in keys if are_years(text[:4] for text in k.texts)), keys[-1])
+    units = list(zip(*(key.texts for key in keys if key is not across), strict=True))
+
+    def varies_within_units(column: Column) -> bool:
+        numbers = set(compress(zip(units, column.cells, strict=True), column.is_number))
+        return len(numbers) > len(dict(numbers))
+
+    values = [c for c in variables if c.holds_numbers and varies_within_units(c)]
+    values = values if len(values) == 1 else [c for c in values if not c.counts_rows]
+    dense = len(units) >= 0.3 * len(set(units)) * len(set(across.texts))
+    return (across, values[0]) if len(values) == 1 and dense else None
+
+
+def unit_names(keys: list[Column], sections: list[str] | None = None) -> pd.Index:
+    """Each row's labels, side by side. A section's heading tells repeated names apart."""
+    parts = [key.texts for key in keys]
+    if sections and len(set(zip(*parts, strict=True))) < len(sections):
+        parts.insert(0, sections)
+    names = list(map(str.strip, map(" ".join, zip(*parts, strict=True))))
+    return as_typed(pd.Index(names, name=" ".join(k.heading or "" for k in keys).strip() or None))
+
+
+def as_typed(names: pd.Index) -> pd.Index:
+    """Names become integers only if that changes none of them."""
+    texts = map(str, names.tolist())
+    if all(text.isdecimal() and len(text) < 16 and str(int(text)) == text for text in texts):
+        return names.astype(np.int64)
+    return names
+
+
+def _with_groups_filled(columns: list[Column]) -> list[Column]:
     """A group's name is typed once, or in a merged cell, and holds for the rows below it."""
     labels = list(takewhile(_holds_labels, columns))
     filled: list[Column] = []
@@ -40,14 +114,13 @@ def with_groups_filled(columns: list[Column]) -> list[Column]:
     return filled + columns[len(filled) :]
 
 
-def find_names(columns: list[Column], grouped: bool = False) -> list[Column]:
+def _find_names(columns: list[Column], grouped: bool) -> list[Column]:
     """The first column, else a column of distinct words, else labels that cross each other."""
     if len(columns) < 2:
         return []
-    first, second = columns[:2]
+    first = columns[0]
     if _holds_names(first) and not grouped:
-        numbered = len(columns) > 2 and holds_row_numbers(first)
-        return [second if numbered and _holds_distinct_words(second) else first]
+        return [first]
     labels = list(filter(_holds_labels, columns))
     words = [column for column in labels if not column.holds_numbers]
     if len(words) == 1 and _holds_distinct_words(words[0]):
@@ -61,16 +134,21 @@ def find_names(columns: list[Column], grouped: bool = False) -> list[Column]:
     return [first] if first.heading == "" else []
 
 
-def holds_row_numbers(column: Column) -> bool:
+def _holds_serial_numbers(column: Column) -> bool:
+    """Row numbers may have any heading, and records' numbers may have gaps."""
+    return column.counts_rows or (column.holds_numbers and _holds_names(column))
+
+
+def _holds_row_numbers(column: Column) -> bool:
     """Whether this column, wherever it stands, only numbers the rows."""
-    return bool(_ROW_NUMBER_HEADING.fullmatch(column.heading or "")) and _counts_rows(column)
+    return bool(_ROW_NUMBER_HEADING.fullmatch(column.heading or "")) and column.counts_rows
 
 
 def _holds_names(column: Column, share: float = 0.6) -> bool:
     """Whether this share of the units have their own name here. Totals need none."""
     headed = column.heading is not None and _NAME_HEADING.fullmatch(column.heading)
     if column.holds_numbers and not headed:
-        return _counts_rows(column)
+        return column.counts_rows
     blank = column.kinds == Kind.EMPTY
     names = list(compress(column.texts, ~says_total(column.texts) & ~blank))
     few = len(names) <= len(blank) / 2 or blank.mean() >= 0.4
@@ -87,18 +165,6 @@ def _holds_distinct_words(column: Column) -> bool:
 def _holds_labels(column: Column) -> bool:
     measured = column.holds_numbers and column.is_number.any() and not are_years(column.cells)
     return not measured or bool(column.heading and _NAME_HEADING.fullmatch(column.heading))
-
-
-def _counts_rows(column: Column) -> bool:
-    """1, 2, 3, …, even after sorting or after a few rows were deleted, or above a total."""
-    cells = column.cells if column.is_number[-1] else column.cells[:-1]
-    if len(cells) < 2 or not all(text_in(c).removesuffix(".").isdecimal() for c in cells):
-        return False
-    counts = cells.astype(np.float64)
-    beyond_chance = len(counts) >= 8
-    steps = np.diff(np.sort(counts) if beyond_chance else counts)
-    from_one = counts.min() <= 1
-    return bool((from_one or beyond_chance) and steps.min() == 1 and np.mean(steps == 1) >= 0.8)
 
 
 def _crossed(labels: list[Column], grouped: bool) -> list[Column]:

@@ -11,10 +11,9 @@ from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import counted
 from tutor._common.spelling import Kind, kind_of
-from tutor.io.cells import are_years
-from tutor.io.columns import Column, missing_marks
+from tutor.io.columns import Column
 from tutor.io.layout import Layout
-from tutor.io.names import find_names, holds_row_numbers, with_groups_filled
+from tutor.io.names import as_typed, long_form, split_off_names, unit_names
 from tutor.io.sheets import Source, load_sheet
 from tutor.io.squares import as_square
 from tutor.io.totals import find_totals
@@ -76,19 +75,16 @@ def read_table(
         raise InputError(f"separator must be one character, such as ';', not {separator!r}.")
     page = load_sheet(source, sheet, encoding, separator, decimal)
     layout = Layout(page, header)
-    skipped, gaps = layout.skipped, missing_marks(missing)
-    keys, columns = _split_off_names([c.interpreted(gaps) for c in layout.columns], names)
-    # A column with no heading numbers the rows only if it comes first.
-    counters = [c for c in columns if (c.heading or c is columns[0]) and holds_row_numbers(c)]
-    if keys and counters and len(columns) > 1:
-        columns.remove(counters[0])
-        skipped["row numbers in column"] = [counters[0].heading or "1"]
+    keys, columns = split_off_names([c.interpreted(missing) for c in layout.columns], names)
+    kept = {column.position for column in keys + columns}
+    counters = [c.heading or str(c.position + 1) for c in layout.columns if c.position not in kept]
+    skipped = layout.skipped | {"row numbers in column": counters}
     numeric = [column for column in columns if column.holds_numbers]
     marks = {mark for column in numeric for mark in column.marks}
     values = (column.values(decimal, marks) for column in columns)
-    units = _index(keys, layout.sections) if keys else pd.RangeIndex(1, len(layout.rows) + 1)
+    units = unit_names(keys, layout.sections) if keys else pd.RangeIndex(1, len(layout.rows) + 1)
     table = pd.DataFrame(dict(enumerate(values)), units).set_axis(_variable_names(columns), axis=1)
-    marks |= {c.decimal_mark(decimal, marks) for c in numeric if max(c.has) > Kind.NUMBER}
+    marks |= {c.decimal_mark(decimal, marks) for c in numeric if max(c.has) > Kind.WHOLE}
     form = ", ".join([page.origin, *(MARK_NAMES[mark] for mark in sorted(marks))])
     hidden = table.index[np.isin(layout.rows, page.hidden_rows)]
 
@@ -97,16 +93,17 @@ def read_table(
         remarks = [f"Read a square matrix of {counted(len(table), 'unit')} ({form})"]
     else:
         remarks = [] if layout.has_header else ["no header"]
-        if (wide := _widened(table, keys)) is not None:
-            table, keys, skipped["column"] = wide
-            remarks.append(
-                f"one variable for each '{table.columns.name}' (names=False keeps the rows)"
-            )
+        if long := long_form(keys, columns):
+            across, measured = long
+            keys.remove(across)
+            cells = table.pop(table.columns[columns.index(measured)])
+            skipped["column"], table = list(table), _widened(cells, unit_names(keys), across)
+            remarks.append(f"one variable for each '{across.heading}' (names=False keeps the rows)")
         totals, doubtful = find_totals(table)
         remarks += [f"kept '{name}', which may be a total" for name in table.index[doubtful][:3]]
         if totals.any() and not keep_totals:
             skipped["total"] = list(map(str, table.index[totals]))
-            table = table[~totals].set_axis(_as_typed(table.index[~totals]))
+            table = table[~totals].set_axis(as_typed(table.index[~totals]))
         size = f"{counted(len(table), 'unit')} and {counted(table.shape[1], 'variable')}"
         sources = [f"'{k.heading}'" if k.heading else f"column {k.position + 1}" for k in keys]
         naming = f"unit names from {' and '.join(sources)}" if keys else "units numbered from 1"
@@ -125,58 +122,11 @@ def check_decimal(decimal: object) -> None:
         raise InputError(f"decimal must be '.' or ',', but it is {checks.describe_value(decimal)}.")
 
 
-def _split_off_names(
-    columns: list[Column], names: str | int | bool | None
-) -> tuple[list[Column], list[Column]]:
-    """The columns that name the units, and the others."""
-    filled = with_groups_filled(columns)
-    if names is None:
-        keys = find_names(filled, grouped=filled != columns)
-    elif isinstance(names, bool):
-        keys = filled[:names]
-    elif isinstance(names, str):
-        headings = pd.Index([column.heading or "" for column in filled])
-        keys = [filled[checks.position_of(names, headings, "column")]]
-    else:
-        keys = [filled[checks.as_count(names, "names", most=len(filled)) - 1]]
-    if len(keys) == len(filled):
-        raise InputError("The file has only this one column. Pass names=False, or separator=.")
-    return keys, [column for column in filled if column not in keys]
-
-
-def _index(keys: list[Column], sections: list[str] | None = None) -> pd.Index:
-    """Each row's labels, side by side. A section's heading tells repeated names apart."""
-    parts = [key.texts for key in keys]
-    if sections and len(set(zip(*parts, strict=True))) < len(sections):
-        parts.insert(0, sections)
-    names = list(map(str.strip, map(" ".join, zip(*parts, strict=True))))
-    return _as_typed(pd.Index(names, name=" ".join(k.heading or "" for k in keys).strip() or None))
-
-
-def _as_typed(names: pd.Index) -> pd.Index:
-    """Names become integers only if that changes none of them."""
-    texts = map(str, names.tolist())
-    if all(text.isdecimal() and len(text) < 16 and str(int(text)) == text for text in texts):
-        return names.astype(np.int64)
-    return names
-
-
-def _widened(
-    table: pd.DataFrame, keys: list[Column]
-) -> tuple[pd.DataFrame, list[Column], list[str]] | None:
-    """A long table, with a row for each value, as units by years; and the columns left over."""
-    if len(keys) < 2:
-        return None
-    across = next((k for k in keys if are_years(text[:4] for text in k.texts)), keys[-1])
-    down = [key for key in keys if key is not across]
-    units, variables = _index(down), pd.Index(across.texts, name=across.heading)
-    varying = table.columns[table.groupby(units).nunique().max() > 1]
-    values = [name for name in varying if infer_dtype(table[name]) != "string"]
-    if len(values) != 1 or len(table) < 0.3 * units.nunique() * variables.nunique():
-        return None
-    wide = table[values[0]].set_axis([units, variables]).unstack()
-    wide = wide.reindex(units.unique(), columns=variables.unique()).infer_objects()
-    return wide, down, list(table.columns.drop(values))
+def _widened(cells: pd.Series, units: pd.Index, across: Column) -> pd.DataFrame:
+    """A long table's values as units by variables, both in the file's order."""
+    variables = pd.Index(across.texts, name=across.heading)
+    wide = cells.set_axis([units, variables]).unstack()
+    return wide.reindex(units.unique(), columns=variables.unique()).infer_objects()
 
 
 def _variable_names(columns: list[Column]) -> pd.Index:
@@ -213,6 +163,7 @@ def _oddities(table: pd.DataFrame, columns: list[Column]) -> list[str]:
     lists: dict[str, Collection[object]] = {
         "took {} for no data": sorted(mark for mark in marks if kind_of(mark) == Kind.TEXT),
         "no values in {}": table.columns[np.flatnonzero(gaps.all(axis=0))],
+        "no values for {}": table.index[np.flatnonzero(gaps.all(axis=1))],
         "repeated names {}": table.index[table.index.duplicated()].unique(),
         "text in {}": [name for name in others if infer_dtype(table[name]) == "string"],
         "dropped {} from the numbers": sorted({symbol for c in numeric for symbol in c.symbols}),

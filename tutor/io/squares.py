@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from tutor.io.names import as_typed
+
 
 def as_square(table: pd.DataFrame, has_header: bool, has_names: bool) -> pd.DataFrame | None:
     """The table with the same names on both sides, or None if it is not a matrix of units."""
@@ -17,27 +19,21 @@ def as_square(table: pd.DataFrame, has_header: bool, has_names: bool) -> pd.Data
     words = np.isnan(cells) & table.notna().to_numpy()
     if (words & ~np.eye(height, width, dtype=bool)).any():  # The diagonal may be crossed out.
         return None
-    rows, columns = list(map(str, table.index)), list(map(str, table.columns))
+    rows = list(map(str, table.index if has_names or not has_header else table.columns))
     # R writes the column of Murska Sobota as Murska.Sobota, and that of unit 1 as X1.
     renamed = {re.sub(r"^(?=\d)", "X", re.sub(r"\W", ".", name)): name for name in rows}
-    columns = [name if name in rows else renamed.get(name, name) for name in columns]
-    units = table.index if has_names or not has_header else table.columns
-    if height > width:
-        cells = np.column_stack([cells, np.full(height, np.nan)])
-        rows = rows[:-1]
-    if (has_header and has_names and rows == columns and height == width) or (
-        (rows == columns or not (has_header and has_names)) and _holds_distances(cells)
-    ):
-        return pd.DataFrame(cells, units, units.rename(None))
-    # Without its diagonal, a triangle lacks one unit's row and another unit's column.
-    stated, labelled = ~np.isnan(cells), height == width and has_header and has_names
-    if labelled and rows[:-1] == columns[1:] and not np.triu(stated, 1).any():
-        units, padding = pd.Index([table.columns[0], *units]), ((1, 0), (0, 1))
-    elif labelled and rows[1:] == columns[:-1] and not np.tril(stated, -1).any():
-        units, padding = pd.Index([*units, table.columns[-1]]), ((0, 1), (1, 0))
-    else:
+    headings = [name if name in rows else renamed.get(name, name) for name in table.columns]
+    labelled = has_header and has_names
+    columns = headings if labelled else rows[:width]
+    # Without its diagonal, a triangle may lack one unit's row and another unit's column.
+    units = list(dict.fromkeys(rows + columns if columns[0] in rows else columns + rows))
+    if len(units) > width + 1 or len(set(columns)) < width:
         return None
-    return pd.DataFrame(np.pad(cells, padding, constant_values=np.nan), units, units)
+    square = pd.DataFrame(cells, rows, columns).reindex(units, columns=units)
+    if not (labelled and rows == columns) and not _holds_distances(square.to_numpy()):
+        return None
+    names = as_typed(square.index)
+    return pd.DataFrame(square.to_numpy(), names.rename(table.index.name), names)
 
 
 def _holds_distances(cells: np.ndarray) -> bool:

@@ -53,6 +53,8 @@ def find_totals(table: pd.DataFrame) -> tuple[Bools, Bools]:
     # A total of rates adds up to nothing, so its name must do. One amid the units is a firm.
     if (~named).sum() > 3 and (worded.sum() > 1 or worded[0] or worded[-3:].any()):
         totals |= worded
+    if totals.any():  # A careless grand total adds up the subtotals too.
+        totals |= _sums(values / steps)
     # Subtotals go first, and then their total adds up.
     while (sums := _sums(values[~totals] / steps)).any():
         totals[~totals] = sums

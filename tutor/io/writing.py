@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import math
+from dataclasses import replace
 from datetime import datetime
 from numbers import Integral, Real
 from os import PathLike
@@ -15,11 +16,11 @@ import pandas as pd
 
 from tutor._common import checks
 from tutor._common.errors import InputError
-from tutor._common.files import write_whole
+from tutor._common.files import failure_explained, path_ending_in, write_whole
 from tutor._common.spelling import Kind, kind_of
 from tutor.io.cells import kinds_of, with_apostrophe
 from tutor.io.columns import Column
-from tutor.io.names import find_names
+from tutor.io.names import SURE_HEADING, split_off_names
 from tutor.io.reading import check_decimal
 from tutor.io.sheets import Sheet
 
@@ -73,40 +74,34 @@ def write_table(
     """
     frame = _as_frame(table)
     check_decimal(decimal)
-    if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in _SUFFIXES:
-        given = f"'{path}'" if isinstance(path, PathLike) else checks.describe_value(path)
-        raise InputError(
-            f"Expected a file name that ends in {', '.join(_SUFFIXES)}, but got {given}."
-        )
-    target = Path(path).expanduser().resolve()
-    suffix = Path(path).suffix.lower()
-    rows = _rows(frame, index)
-    if suffix == ".xlsx":
-        content = _workbook(rows)
-    else:
-        separator = "\t" if suffix != ".csv" else ";" if decimal == "," else ","
-        content = _text(rows, separator, decimal)
+    target = path_ending_in(_SUFFIXES, path)
+    content, file = table_bytes(frame, target.suffix, decimal, index), target.resolve()
     digest = hashlib.sha256(content).digest()
-    try:
-        present = hashlib.sha256(target.read_bytes()).digest() if target.exists() else None
-        if not overwrite and present not in (None, digest, _saved.get(target)):
+    with failure_explained(target):
+        present = hashlib.sha256(file.read_bytes()).digest() if file.exists() else None
+        if not overwrite and present not in (None, digest, _saved.get(file)):
             raise InputError(
                 f"The file '{path}' exists and may hold your own work. Choose another name, "
                 "or pass overwrite=True if what it holds can be lost."
             )
         if present != digest:
-            write_whole(target, content)
-        _saved[target] = digest
-    except OSError as error:
-        cure = "If it is open in Excel, close it there."
-        if not target.parent.is_dir():
-            cure = f"Make the folder {target.parent} first."
-        raise InputError(f"Cannot write '{path}': {error.strerror}. {cure}") from error
+            write_whole(file, content)
+    _saved[file] = digest
+
+
+def table_bytes(frame: pd.DataFrame, suffix: str, decimal: str = ".", index: bool = True) -> bytes:
+    """What `write_table` puts in a file with this ending."""
+    rows = _rows(frame, index)
+    if suffix.lower() == ".xlsx":
+        return _workbook(rows)
+    return _text(
+        rows, "\t" if suffix.lower() != ".csv" else ";" if decimal == "," else ",", decimal
+    )
 
 
 def csv_bytes(frame: pd.DataFrame, decimal: str) -> bytes:
     """A table without its index, as `write_table` writes it to a CSV file."""
-    return _text(_rows(frame, index=False), ";" if decimal == "," else ",", decimal)
+    return table_bytes(frame, ".csv", decimal, index=False)
 
 
 def _as_frame(table: object) -> pd.DataFrame:
@@ -132,9 +127,10 @@ def _rows(frame: pd.DataFrame, index: bool) -> list[list[Value]]:
     columns = [list(map(_value, column.tolist())) for _, column in frame.items()]
     if index:
         # A name with nothing beside it would be read as the heading of a section.
-        for j in np.flatnonzero(frame.dtypes == "float64")[1:2]:
+        measured = [checks.is_measured(column) for _, column in frame.items()]
+        if any(measured) and len(measured) > 1:
             for i in np.flatnonzero(frame.isna().all(axis=1)):
-                columns[j][i] = "NaN"
+                columns[measured.index(True)][i] = "NaN"
         names = [_value(_name(n) if isinstance(n, tuple) else n) for n in frame.index.tolist()]
         columns.insert(0, names)
         headings.insert(0, _corner(_name(tuple(frame.index.names)), headings, columns))
@@ -152,11 +148,12 @@ def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> st
     # Only an empty corner marks a header that looks like a row of values.
     if any(h.isdecimal() or h in values for h, values in zip(headings, columns[1:], strict=True)):
         heading = ""
+    first, *others = map(_as_read, ["", *headings], columns)
     for corner in heading, "":
-        read = list(map(_as_read, [corner, *headings[:2]], columns[:3]))
-        if not columns[0] or find_names(read) == read[:1]:
+        names = replace(first, heading=corner)
+        if not columns[0] or split_off_names([names, *others])[0] == [names]:
             return corner
-    return "unit"
+    return SURE_HEADING
 
 
 def _as_read(heading: str, values: list[Value]) -> Column:

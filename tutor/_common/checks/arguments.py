@@ -109,16 +109,14 @@ def _bare(name: str) -> str:
 def position_of(name: object, names: pd.Index, what: str = "unit") -> int:
     """Where a unit or variable stands, found by its name as it is printed."""
     printed = [str(each) for each in names]
-    if not isinstance(name, str | Real) and str(name) not in printed:
-        raise InputError(
-            f"Expected the name of a {what} but got {describe_value(name)}. "
-            f"Choose from {listing(names)}."
-        )
-    if str(name) not in printed:
-        near = get_close_matches(str(name), printed, n=1)
-        hint = f"Did you mean '{near[0]}'?" if near else f"Choose from {listing(names)}."
-        raise InputError(f"There is no {what} '{name}'. {hint}")
-    return printed.index(str(name))
+    if str(name) in printed:
+        return printed.index(str(name))
+    hint = f"Choose from {listing(names)}."
+    if not isinstance(name, str | Real):
+        raise InputError(f"Expected the name of a {what} but got {describe_value(name)}. {hint}")
+    if near := get_close_matches(str(name), printed, n=1):
+        hint = f"Did you mean '{near[0]}'?"
+    raise InputError(f"There is no {what} '{name}'. {hint}")
 
 
 def as_instance(value: object, kind: type[T], made_by: str) -> T:

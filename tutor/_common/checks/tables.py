@@ -21,6 +21,8 @@ from tutor._common.errors import MAX_MAGNITUDE, InputError, listing
 from tutor._common.spelling import Kind, kind_of
 from tutor._common.types import Bools, TableLike
 
+_MOST_GRADES = 5
+
 
 def as_frame(data: TableLike) -> pd.DataFrame:
     """Any table as a DataFrame with at least two units, and names that do not repeat."""
@@ -111,18 +113,26 @@ def as_table(data: TableLike, gaps: bool = False) -> pd.DataFrame:
     if not gaps:
         _refuse_missing(table)
     for name, dtype in table.dtypes.items():
-        if is_string_dtype(dtype) and _meant_as_numbers(table[name].dropna()):
+        if is_string_dtype(dtype) and is_spoilt(table[name]):
             _refuse_text(table[[name]])
     return table
 
 
-def _meant_as_numbers(cells: pd.Series) -> bool:
-    """Whether a column of text is a spoilt measurement, and not categories such as '1' and '2'."""
-    measured = [
-        kind_of(cell) > Kind.NUMBER if isinstance(cell, str) else isinstance(cell, Real)
-        for cell in cells
-    ]
-    return 2 * sum(measured) > len(cells)
+def is_spoilt(column: pd.Series) -> bool:
+    """Whether it is a measurement held as text. Codes, and grades such as 1, 2 and 3+, are not."""
+    if not is_string_dtype(column.dtype):
+        return False
+    known = column.dropna()
+    numbers = known[~words_in(known)]
+    if 2 * len(numbers) < len(known) or not any(isinstance(cell, str) for cell in known):
+        return False
+    whole = all(str(cell).isdecimal() for cell in numbers)
+    return not (whole and (len(numbers) == len(known) or known.nunique() <= _MOST_GRADES))
+
+
+def words_in(cells: pd.Series) -> Bools:
+    """Which cells are no number in any spelling."""
+    return np.array([kind_of(str(cell).strip()) < Kind.NUMBER for cell in cells.tolist()], bool)
 
 
 def as_numbers(data: TableLike) -> pd.DataFrame:
@@ -173,7 +183,7 @@ def as_cells(table: pd.DataFrame) -> pd.DataFrame:
 
 def _refuse_text(column: pd.DataFrame) -> None:
     cells = column.iloc[:, 0].dropna()
-    name, own = column.columns.tolist()[0], f"table[{column.columns.tolist()[0]!r}]"
+    name = column.columns.tolist()[0]
     drop = f"Leave the column out with table.drop(columns={name!r})."
     if isinstance(cells.dtype, pd.IntervalDtype):
         raise InputError(
@@ -183,15 +193,14 @@ def _refuse_text(column: pd.DataFrame) -> None:
     other = np.array([not isinstance(cell, Real | np.bool_) for cell in cells])
     if not other.any():
         return
-    texts = cells.astype(str).str.strip()
-    words = np.array([kind_of(text) < Kind.NUMBER for text in texts])
+    words = words_in(cells)
     if words.all():
         naming = f"{drop} Or make it the unit names with table.set_index({name!r})."
         cure = naming if cells.is_unique and len(cells) == len(column) else drop
-    elif pd.to_numeric(texts[~words], errors="coerce").notna().all():
+    elif pd.to_numeric(cells[~words], errors="coerce").notna().all():
         cure = (
             "Convert the column, which makes any word a missing value: "
-            f"{own} = pd.to_numeric({own}, errors='coerce')."
+            f"table[{name!r}] = pd.to_numeric(table[{name!r}], errors='coerce')."
         )
     else:
         cure = (

@@ -7,7 +7,7 @@ import traitlets
 from anywidget import AnyWidget
 
 from tutor._common.errors import InputError
-from tutor.analysis.saving import save_new
+from tutor._common.files import save_new
 from tutor.io.reading import read_table
 
 # Jupyter takes messages of up to 10 MiB.
