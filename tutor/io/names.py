@@ -69,15 +69,17 @@ def long_form(keys: list[Column], variables: list[Column]) -> tuple[Column, Colu
     if len(keys) < 2:
         return None
     across = next((k for k in keys if are_years(text[:4] for text in k.texts)), keys[-1])
-    units = list(zip(*(key.texts for key in keys if key is not across), strict=True))
+    units, distinct = pd.factorize(unit_names([key for key in keys if key is not across]))
 
     def varies_within_units(column: Column) -> bool:
-        numbers = set(compress(zip(units, column.cells, strict=True), column.is_number))
-        return len(numbers) > len(dict(numbers))
+        owners, cells = units[column.is_number], column.cells[column.is_number]
+        one_of_each = np.empty(len(distinct), object)
+        one_of_each[owners] = cells
+        return bool((cells != one_of_each[owners]).any())
 
     values = [c for c in variables if c.holds_numbers and varies_within_units(c)]
     values = values if len(values) == 1 else [c for c in values if not c.counts_rows]
-    dense = len(units) >= 0.3 * len(set(units)) * len(set(across.texts))
+    dense = len(units) >= 0.3 * len(distinct) * len(set(across.texts))
     return (across, values[0]) if len(values) == 1 and dense else None
 
 

@@ -140,15 +140,13 @@ def _variable_names(columns: list[Column]) -> pd.Index:
     return pd.Index(names)
 
 
+def _quoted(what: str, texts: list[str]) -> str:
+    brief = listing((text if len(text) <= 40 else f"{text[:39]}…" for text in texts), 3)
+    return f"{counted(len(texts), what)} {brief}" if texts[1:] else f"the {what} {brief}"
+
+
 def _one_line(remarks: list[str], skipped: dict[str, list[str]]) -> str:
-    parts = []
-    for what, texts in skipped.items():
-        brief = listing((text if len(text) <= 40 else f"{text[:39]}…" for text in texts), 3)
-        if texts:
-            parts.append(
-                f"{counted(len(texts), what)} {brief}" if texts[1:] else f"the {what} {brief}"
-            )
-    if parts:
+    if parts := [_quoted(what, texts) for what, texts in skipped.items() if texts]:
         remarks = [*remarks, f"skipped {', '.join(parts)}"]
     return " ".join("; ".join(remarks).split()) + "."
 
