@@ -151,7 +151,8 @@ def test_numbered_plots_of_a_trial_stay_units(read):
 
 
 def test_a_written_long_table_comes_back_long(tmp_path):
-    table = TABLE.add_prefix("v").rename_axis("place").reset_index().melt("place")
+    wide = pd.DataFrame({"place": [f"p{i}" for i in range(1200)], "a": 0.5, "b": 2.5})
+    table = wide.melt("place")
     write_table(table, tmp_path / "t.csv")
     pd.testing.assert_frame_equal(read_table(tmp_path / "t.csv"), table, check_names=False)
 

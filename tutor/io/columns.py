@@ -78,7 +78,8 @@ class Column:
     def counts_rows(self) -> bool:
         """1, 2, 3, …, even after sorting or after a few rows were deleted, or above a total."""
         cells = self.cells if self.is_number[-1] else self.cells[:-1]
-        if len(cells) < 2 or not all(text_in(c).removesuffix(".").isdecimal() for c in cells):
+        numerals = (text_in(cell).removesuffix(".") for cell in cells)
+        if not 1 < len(cells) == len(set(cells)) or not all(map(str.isdecimal, numerals)):
             return False
         counts = cells.astype(np.float64)
         beyond_chance = len(counts) >= 8

@@ -97,7 +97,8 @@ def read_table(
             across, measured = long
             keys.remove(across)
             cells = table.pop(table.columns[columns.index(measured)])
-            skipped["column"], table = list(table), _widened(cells, unit_names(keys), across)
+            skipped["column"] = table.columns.tolist()
+            table = _widened(cells, unit_names(keys), across)
             remarks.append(f"one variable for each '{across.heading}' (names=False keeps the rows)")
         totals, doubtful = find_totals(table)
         remarks += [f"kept '{name}', which may be a total" for name in table.index[doubtful][:3]]

@@ -148,7 +148,11 @@ def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> st
     # Only an empty corner marks a header that looks like a row of values.
     if any(h.isdecimal() or h in values for h, values in zip(headings, columns[1:], strict=True)):
         heading = ""
-    first, *others = map(_as_read, ["", *headings], columns)
+    # The top left corner decides, but a long table with row numbers shows only as a whole.
+    top_row = [type(values[0]) for values in columns if values]
+    may_be_long = top_row[:1] == [int] and str in top_row and top_row.count(float) < 2
+    sample = columns if may_be_long else [values[:1000] for values in columns[:3]]
+    first, *others = map(_as_read, ["", *headings], sample)
     for corner in heading, "":
         names = replace(first, heading=corner)
         if not columns[0] or split_off_names([names, *others])[0] == [names]:
@@ -157,7 +161,7 @@ def _corner(heading: str, headings: list[str], columns: list[list[Value]]) -> st
 
 
 def _as_read(heading: str, values: list[Value]) -> Column:
-    typed = [with_apostrophe(v) if isinstance(v, str) else _name(v) for v in values[:1000]]
+    typed = [with_apostrophe(v) if isinstance(v, str) else _name(v) for v in values]
     cells = np.array(typed, dtype=object)
     return Column(Sheet(cells, ""), heading, cells, kinds_of(cells), np.arange(len(cells)))
 

@@ -43,7 +43,7 @@ def strangers(known: Bools) -> list[int]:
 def refuse_strangers(x: Floats, weights: Floats, units: pd.Index) -> None:
     """Two units need a variable in common."""
     known = ~np.isnan(x[:, weights > 0, 0])
-    if empty := units[~known.any(axis=1)].tolist():
+    if empty := units[np.flatnonzero(~known.any(axis=1))].tolist():
         raise InputError(
             f"Unit '{empty[0]}' has no value to compare. "
             f"Leave it out with table.drop(index={empty[0]!r})."
