@@ -123,7 +123,7 @@ def test_the_paper_questions_follow_from_what_is_printed(handed_out):
         assert question.parts["k"].key == 1 + (levels > cut).sum()
         assert np.abs(levels - cut).min() > levels.max() / 50
         picture.paint(ax := Figure().add_subplot())
-        drawn = [line[:, 0].max() for each in ax.collections for line in each.get_segments()]
+        drawn = [line[:, 0].max() for line in ax.collections[0].get_segments()]
         assert sorted(drawn) == pytest.approx(levels, abs=1e-3)
 
 

@@ -1,6 +1,6 @@
 """Every question by name, for an assignment file or an exam."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import partial
 from itertools import chain
@@ -12,10 +12,10 @@ from tutor.exercises.draw import Draw
 from tutor.exercises.question import Builder, Question
 from tutor.exercises.questions import linkage, table
 
-TableBuilder = Callable[[Draw, ClassTable], Question]
+TableBuilder = Callable[[Draw, ClassTable], Iterable[Question]]
 
 
-def name_of(builder: Callable[..., Question]) -> str:
+def name_of(builder: Callable[..., object]) -> str:
     """Its file and its function, as in a .py assignment, and any setting: linkage.update_single."""
     if isinstance(builder, partial):
         return "_".join([name_of(builder.func), *map(str, builder.keywords.values())])
@@ -66,4 +66,4 @@ def builder_named(name: str, source: ClassTable | None = None) -> Builder:
             f"The question '{name}' is about a table of your own. Name both in a .toml file, "
             'which then has a line such as table = "soil.xlsx".'
         )
-    return lambda draw: ON_A_TABLE[name](draw, source)
+    return lambda draw: table.fairest(ON_A_TABLE[name](draw, source))

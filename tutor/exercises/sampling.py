@@ -1,23 +1,20 @@
 """Samples of a table's rows on which every sound calculation gives the same answer."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from itertools import combinations, islice
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from tutor._common.errors import InputError
+from tutor import InputError, Partition, Tree, agglomerate, distances, kmeans, normalize
 from tutor._common.types import Floats
-from tutor.cluster.hierarchical import agglomerate
-from tutor.cluster.kmeans import best_of_starts, kmeans
+from tutor.cluster.kmeans import best_of_starts
 from tutor.cluster.results.leader_steps import Assign
-from tutor.cluster.results.tree import Tree
 from tutor.exercises.draw import Draw
-from tutor.metrics.distances import distances
-from tutor.metrics.normalization import normalize
-from tutor.selection.distance_indices import silhouette
+from tutor.indices import silhouette
 
 FEWEST_UNITS = 16
 TRIED_K = range(2, 6)
@@ -43,20 +40,15 @@ def _clearly_least(values: Floats) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
-    """One student's rows, and the number of clusters that the questions ask for."""
+class Clustering:
+    """The results on a table after `prepare`. Each is computed once, for all who share them."""
 
     table: pd.DataFrame
-    k: int
-
-    @classmethod
-    def drawn(cls, whole: pd.DataFrame, draw: Draw) -> "Rows":
-        places = sorted(draw.sample(range(len(whole)), sample_size(whole)))
-        return cls(whole.iloc[places], draw.integer(3, 4))
+    prepare: Callable[[pd.DataFrame], pd.DataFrame] = field(default=normalize, kw_only=True)
 
     @cached_property
     def z(self) -> pd.DataFrame:
-        return normalize(self.table)
+        return self.prepare(self.table)
 
     @cached_property
     def tree(self) -> Tree:
@@ -64,7 +56,24 @@ class Rows:
 
     @cached_property
     def silhouettes(self) -> pd.Series:
-        return pd.Series({k: silhouette(distances(self.z), self.tree.cut(k)) for k in TRIED_K})
+        d = distances(self.z)
+        return pd.Series({k: silhouette(d, self.tree.cut(k)) for k in TRIED_K})
+
+    @cached_property
+    def best_kmeans(self) -> Callable[[int], Partition]:
+        return cache(lambda k: kmeans(self.z, k, starts=1000))
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Clustering):
+    """One student's rows, and the number of clusters that the questions ask for."""
+
+    k: int
+
+    @classmethod
+    def drawn(cls, whole: pd.DataFrame, draw: Draw) -> "Rows":
+        places = sorted(draw.sample(range(len(whole)), sample_size(whole)))
+        return cls(whole.iloc[places], draw.integer(3, 4))
 
     def _ward_is_unique(self) -> bool:
         """A tie is harmless between two separate pairs, unless a cut falls between their merges."""

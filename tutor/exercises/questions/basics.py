@@ -4,7 +4,7 @@ from tutor import datasets
 from tutor.exercises.answers import Mistake, Names, Number, numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, code
-from tutor.exercises.questions.common import MEDIAN_FOR_MEAN, SUM_FOR_MEAN
+from tutor.exercises.questions.mistakes import SUM_FOR_MEAN, of_a_mean
 
 MEANINGS = {
     "temp_pmin": "mean minimum temperature",
@@ -16,6 +16,7 @@ _LOAD = "table = datasets.stations()"
 
 def calculator(draw: Draw) -> Question:
     june, july, august = draw.integers(3, 90, 170)
+    total = june + july + august
     brackets = Mistake(
         "brackets missing", "Python divides before it adds, so only the last number was divided."
     )
@@ -26,10 +27,7 @@ def calculator(draw: Draw) -> Question:
             "What is the mean for a month?",
             "Let Python work it out in a cell of your own, and give the result to two decimals.",
         ],
-        Number(
-            (june + july + august) / 3,
-            {brackets: june + july + august / 3, SUM_FOR_MEAN: june + july + august},
-        ),
+        Number(total / 3, {brackets: june + july + august / 3, SUM_FOR_MEAN: total}),
         [
             "Python writes addition as `+` and division as `/`.",
             "The mean of 4 and 10 is `(4 + 10) / 2`. The brackets make Python add first.",
@@ -55,14 +53,12 @@ def shape(_: Draw) -> Question:
 
 
 def one_value(draw: Draw) -> Question:
-    table = datasets.stations()
-    station = draw.choice(["Lendava", "Postojna", "Tolmin", "Vojsko"])
+    table, station = datasets.stations(), draw.choice(["Lendava", "Postojna", "Tolmin", "Vojsko"])
     other = Mistake("another column", "That is this station's precipitation; snow is dni_sneg.")
-    row = table.loc[[station]]
     return Question(
         "Pick out one value",
         f"On how many days a year does {station} have snow cover? Let Python look it up.",
-        Number(row["dni_sneg"].item(), {other: row["padavine"].item()}),
+        Number(table.loc[station, "dni_sneg"], {other: table.loc[station, "padavine"]}),
         [
             "The column is called `dni_sneg`. `table.loc[row, column]` picks out one value.",
             'Names go in quotes: `table.loc["Bovec", "padavine"]` is the precipitation in Bovec.',
@@ -81,9 +77,7 @@ def column_summary(draw: Draw) -> Question:
         f"The column `{name}` holds the {MEANINGS[name]}. What is its mean over all stations, "
         "and which station has the highest value?",
         {
-            "mean": Number(
-                column.mean(), {SUM_FOR_MEAN: column.sum(), MEDIAN_FOR_MEAN: column.median()}
-            ),
+            "mean": Number(column.mean(), of_a_mean(column)),
             "station": Names(column.idxmax(), {lowest: column.idxmin()}, among=table.index),
         },
         [

@@ -5,29 +5,20 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from tutor import distances, normalize
 from tutor._common.notation import joined, number, square_of_difference
 from tutor.exercises.answers import Answer, Mistake, Number, Numbers, numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, code, function_question
-from tutor.exercises.questions.common import (
-    MANHATTAN,
-    POPULATION_SD,
-    SQUARED,
-    UNSQUARED,
-    all_differ,
-    arithmetic,
-    choice_question,
-    matrix,
-    nearest_both_ways,
-    squared,
-    written_question,
-)
-from tutor.metrics.distances import distances
-from tutor.metrics.normalization import normalize
+from tutor.exercises.questions import samples
+from tutor.exercises.questions.kinds import choice_question, written_question
+from tutor.exercises.questions.mistakes import MANHATTAN, POPULATION_SD, UNSQUARED, VARIANCE
+from tutor.exercises.questions.points import all_differ, squared, untied_points
+from tutor.exercises.questions.showing import arithmetic, matrix, written_z
 
+SQUARED = Mistake("square root left out", "That is the squared distance; take the root at the end.")
 SQUARE_OF_SUM = Mistake("sum squared", "Square each difference first, and add afterwards.")
 SIGNS_KEPT = Mistake("signs kept", "Differences cancel unless you drop their minus signs.")
-VARIANCE = Mistake("variance in place of sd", "The sd is the square root of the variance.")
 NOT_CENTRED = Mistake("mean not subtracted", "Subtract the mean first, and then divide.")
 
 
@@ -100,12 +91,11 @@ def three_distances(draw: Draw) -> Question:
 
 
 def fill_matrix(draw: Draw) -> Question:
-    table = draw.until(lambda: draw.points(4), lambda t: all_differ(squared(t).condensed()))
+    table = untied_points(draw, 4)
     d, grid = squared(table), matrix(squared(table))
     gaps = {(0, 2): ("A", "C"), (1, 3): ("B", "D"), (2, 3): ("C", "D")}
-    keys, blocks = (
-        [each.matrix[gap] for gap in gaps] for each in (d, distances(table, "manhattan"))
-    )
+    keys = {f"d({a},{b})": d.matrix[gap] for gap, (a, b) in gaps.items()}
+    blocks = [distances(table, "manhattan").matrix[gap] for gap in gaps]
     cells = [
         ["?" if (i, j) in gaps else cell for j, cell in enumerate(row)]
         for i, row in enumerate(grid.cells)
@@ -117,10 +107,7 @@ def fill_matrix(draw: Draw) -> Question:
             "Three squared Euclidean distances between these points are missing. Fill them in.",
             replace(grid, cells=cells, marked=gaps),
         ],
-        numbers(
-            {f"d({a},{b})": key for (a, b), key in zip(gaps.values(), keys, strict=True)},
-            {UNSQUARED: np.sqrt(keys), MANHATTAN: blocks},
-        ),
+        numbers(keys, {UNSQUARED: np.sqrt(list(keys.values())), MANHATTAN: blocks}),
         [
             "Square the difference in X, square the difference in Y, and add.",
             f"One of the given entries: {d.explain('A', 'B')!r}",
@@ -130,20 +117,19 @@ def fill_matrix(draw: Draw) -> Question:
 
 
 def distance_function(draw: Draw) -> Question:
+    head = "def squared_distance(a, b):\n    return "
     return function_question(
         "Write a distance",
         "Complete the function so that it returns the squared Euclidean distance between two "
         "units. `a` and `b` are NumPy arrays of the same length, with one value for each "
         "variable.",
-        Function(
-            "def squared_distance(a, b):\n    return ...", [two_rows(draw, m) for m in (2, 3, 4)]
-        ),
+        Function(f"{head}...", [two_rows(draw, width) for width in (2, 3, 4)]),
         _squared_distance,
         [
             "`a - b` gives all the differences at once, and `** 2` squares each of them.",
             "`.sum()` adds up an array. Put brackets round what is to be added up.",
         ],
-        "def squared_distance(a, b):\n    return ((a - b) ** 2).sum()",
+        f"{head}((a - b) ** 2).sum()",
     )
 
 
@@ -163,7 +149,7 @@ def standardise(draw: Draw) -> Question:
     terms = joined(square_of_difference(value, mean) for value in values)
     return Question(
         "Standardise by hand",
-        f"Five apple trees gave {joined(map(str, values), ', ')} kg of fruit. Find the mean, "
+        f"Five apple trees gave {joined(values, ', ')} kg of fruit. Find the mean, "
         "the standard deviation (sd) and the standardised value z of the first tree, to two "
         "decimals.",
         {
@@ -176,9 +162,9 @@ def standardise(draw: Draw) -> Question:
             "z = (value − mean) / sd. It is negative for a tree below the mean.",
         ],
         arithmetic(
-            f"mean = ({joined(map(str, values))})/5 = {number(mean)}",
+            f"mean = ({joined(values)})/5 = {number(mean)}",
             f"sd = √(({terms})/4) = {number(sd)}",
-            f"z = ({values[0]} − {number(mean)})/{number(sd)} = {number(z)}",
+            f"z = {written_z(values[0], mean, sd)}",
         ),
     )
 
@@ -206,22 +192,17 @@ def standardise_bug(draw: Draw) -> Question:
     )
 
 
-def _from_first(table: pd.DataFrame) -> list[pd.Series]:
-    """The squared distances from the first unit: raw, and standardised."""
-    return [squared(each).to_frame().iloc[0, 1:] for each in (table, normalize(table))]
-
-
 def nearest_farm(draw: Draw) -> Question:
     def farms() -> pd.DataFrame:
         cows, income = draw.sample(range(5, 60), 5), draw.sample(range(20_000, 70_000, 1000), 5)
         return pd.DataFrame({"cows": cows, "income": income}, list("ABCDE"))
 
     def changes(table: pd.DataFrame) -> bool:
-        raw, scaled = _from_first(table)
-        return all_differ(raw) and all_differ(scaled) and raw.idxmin() != scaled.idxmin()
+        far = samples.distances_from("A", table)
+        return far.idxmin().is_unique and all(map(all_differ, far.to_numpy().T))
 
     table = draw.until(farms, changes)
-    raw, scaled = _from_first(table)
+    far = samples.distances_from("A", table)
     return Question(
         "Which farm is nearest?",
         [
@@ -233,9 +214,8 @@ def nearest_farm(draw: Draw) -> Question:
                 'farms = pd.DataFrame({"cows": cows, "income": income}, list("ABCDE"))'
             ),
         ],
-        nearest_both_ways(raw, scaled, table.index),
-        ['Read the first row of `tutor.distances(farms, "sqeuclidean")`, before and after.'],
-        ["Squared distances from A:", pd.DataFrame({"raw": raw, "standardised": scaled}).T],
+        samples.nearest_both_ways(far, table.index),
+        working=["Squared distances from A:", far.T],
     )
 
 

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from tutor.cluster.labels import cluster_means, squared_deviations
+from tutor.cluster.labels import squared_deviations
 from tutor.exercises.answers import Answer, Mistake, Number, Numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
-from tutor.exercises.questions.common import MEDIAN_FOR_MEAN, SUM_FOR_MEAN
 from tutor.exercises.questions.distance import SIGNS_KEPT, between, two_rows
 from tutor.exercises.questions.linkage import new_row
+from tutor.exercises.questions.mistakes import of_a_mean
 from tutor.exercises.questions.scales import ABSENCES_COUNTED, SIMILARITY
 from tutor.exercises.questions.ward import TOTAL
 
@@ -57,16 +57,14 @@ def merge_cost(draw: Draw) -> Question:
         return Number(after - before, {TOTAL: after})
 
     head = "def merge_cost(a, b):\n    "
+    calls = [[_rows(draw, a), _rows(draw, b)] for a, b in ((1, 1), (2, 1), (2, 3))]
     return function_question(
         "Write the cost of a merge",
         "`a` and `b` are two clusters: NumPy arrays with a row for each unit and a column for "
         "each variable. Return the increase in VKO that their merge causes. "
         "`np.vstack([a, b])` holds the rows of both, and `a.mean(axis=0)` is the mean of each "
         "column.",
-        Function(
-            f"{head}return ...",
-            [[_rows(draw, a), _rows(draw, b)] for a, b in ((1, 1), (2, 1), (2, 3))],
-        ),
+        Function(f"{head}return ...", calls),
         expected,
         solution=f"{head}merged = np.vstack([a, b])\n"
         "    vko = [((x - x.mean(axis=0)) ** 2).sum() for x in (merged, a, b)]\n"
@@ -76,15 +74,9 @@ def merge_cost(draw: Draw) -> Question:
 
 def move_leader(draw: Draw) -> Question:
     def expected(rows: Rows, labels: list[int], cluster: int) -> Answer:
-        x, codes = np.array(rows, float), np.array(labels) - 1
-        members = x[codes == cluster - 1]
+        members = np.array(rows)[np.equal(labels, cluster)]
         everyone = Mistake("overall mean used", "Average only the rows of this cluster.")
-        slips = {
-            everyone: x.mean(axis=0),
-            SUM_FOR_MEAN: members.sum(axis=0),
-            MEDIAN_FOR_MEAN: np.median(members, axis=0),
-        }
-        return Numbers(cluster_means(x, codes)[cluster - 1], slips)
+        return Numbers(members.mean(axis=0), {everyone: np.mean(rows, axis=0)} | of_a_mean(members))
 
     head = "def new_leader(points, labels, cluster):\n    return "
     calls = [[_rows(draw, 5), draw.sample([1, 1, 1, 2, 2], 5), cluster] for cluster in (1, 2)]

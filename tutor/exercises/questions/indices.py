@@ -5,23 +5,18 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from tutor import indices
+from tutor import distances, indices
 from tutor._common.notation import joined, number
 from tutor._common.types import Floats
 from tutor.cluster.labels import vko, vko_terms
 from tutor.exercises.answers import Mistake, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import (
-    SUM_FOR_MEAN,
-    all_differ,
-    arithmetic,
-    groups,
-    on_a_line,
-    written_question,
-)
-from tutor.metrics.distances import distances
-from tutor.selection.distance_indices import explain_silhouette
+from tutor.exercises.questions.kinds import written_question
+from tutor.exercises.questions.mistakes import SUM_FOR_MEAN
+from tutor.exercises.questions.points import all_differ, on_a_line
+from tutor.exercises.questions.showing import arithmetic, groups
+from tutor.exercises.questions.ward import GRAND_MEAN
 from tutor.selection.scoring import HARTIGAN_LIMIT
 from tutor.selection.variance_indices import hartigan_of, krzanowski_lai_of
 
@@ -34,10 +29,8 @@ def silhouette(draw: Draw) -> Question:
 
     table = on_a_line(draw.until(lambda: sorted(draw.sample(range(1, 31), 7)), suits))
     d, labels = distances(table), pd.Series([1, 1, 1, 2, 2, 3, 3], table.index)
-    own, near, far = (
-        row.drop("C", errors="ignore") for _, row in d.to_frame()["C"].groupby(labels)
-    )
-    working = explain_silhouette(d, labels, "C")
+    own, near, far = (d.to_frame().loc[list(units), "C"] for units in ("AB", "DE", "FG"))
+    working = indices.explain_silhouette(d, labels, "C")
     a, b, width = own.mean(), near.mean(), working.value
     itself = Mistake("unit counted as its own neighbour", "Average over the other members only.")
     pooled = Mistake("other clusters pooled", "b belongs to the nearest other cluster alone.")
@@ -76,6 +69,7 @@ def g1(draw: Draw) -> Question:
     whole = Mistake("total in place of B", "B is the total sum of squares minus W.")
     bare = Mistake("k − 1 and n − k left out", "Divide B by k − 1, and W by n − k.")
     upside_down = Mistake("fraction upside down", "B belongs on top: higher is better.")
+    slips = {bare: between / within, whole: value * total / between, upside_down: 1 / value}
     return Question(
         "G1 by hand",
         [
@@ -85,12 +79,9 @@ def g1(draw: Draw) -> Question:
             table.T,
         ],
         {
-            "W": Number(within, {Mistake("overall mean used", "Use each cluster's mean."): total}),
+            "W": Number(within, {GRAND_MEAN: total}),
             "B": Number(between, {whole: total}),
-            "G1": Number(
-                value,
-                {bare: between / within, whole: value * total / between, upside_down: 1 / value},
-            ),
+            "G1": Number(value, slips),
         },
         [
             "The sum of squares about the mean of all six values is W + B.",
@@ -110,7 +101,7 @@ def g1(draw: Draw) -> Question:
 
 def g2_and_g3(draw: Draw) -> Question:
     def suits(x: list[int]) -> bool:
-        return all_differ(b - a for a, b in combinations(x, 2)) and x[3] - x[2] < x[2] - x[0]
+        return x[3] - x[2] < x[2] - x[0] and all_differ(b - a for a, b in combinations(x, 2))
 
     table = on_a_line(draw.until(lambda: sorted(draw.sample(range(1, 21), 5)), suits))
     d, codes = distances(table), np.array([0, 0, 0, 1, 1])
@@ -124,6 +115,7 @@ def g2_and_g3(draw: Draw) -> Question:
     )
     share = Mistake("s⁻ not subtracted", "The top of the fraction is s⁺ − s⁻.")
     every = Mistake("all distances used", "G3 looks only at the within-cluster distances.")
+    slip = {every: (within.mean() - d.condensed().min()) / np.ptp(d.condensed())}
     return Question(
         "G2 and G3 by hand",
         [
@@ -132,12 +124,7 @@ def g2_and_g3(draw: Draw) -> Question:
             "Hubert–Levine index G3, to two decimals.",
             table.T,
         ],
-        {
-            "G2": Number(g2, {swapped: -g2, share: good / (good + bad)}),
-            "G3": Number(
-                g3, {every: (within.mean() - d.condensed().min()) / np.ptp(d.condensed())}
-            ),
-        },
+        {"G2": Number(g2, {swapped: -g2, share: good / (good + bad)}), "G3": Number(g3, slip)},
         [
             "List the 4 distances within clusters and the 6 between them, each in rising order.",
             "For G2, compare each within distance with each between distance: 24 comparisons. "
@@ -177,8 +164,8 @@ def hartigan_and_kl(draw: Draw) -> Question:
         return bool(bears_rounding and is_clear and rule(w)[-1] < HARTIGAN_LIMIT)
 
     w = draw.until(lambda: _falling_vko(draw), suits)
-    h = rule(w)
-    chosen = next(k for k, value in enumerate(h, 1) if value <= HARTIGAN_LIMIT)
+    h, ks = rule(w), range(1, len(w))
+    chosen = next(k for k in ks if h[k - 1] <= HARTIGAN_LIMIT)
     previous, within, following = np.array(w[1:4], float)[:, None]
     kl = krzanowski_lai_of(previous, within, following, np.array([3]), 2).item()
     factor = Mistake("n − k + 1 in place of n − k − 1", "Look again at the last factor.")
@@ -202,10 +189,7 @@ def hartigan_and_kl(draw: Draw) -> Question:
             "With m = 2, DIFF(k) = (k − 1)·W(k−1) − k·W(k), and KL(k) = |DIFF(k)/DIFF(k+1)|.",
         ],
         arithmetic(
-            *(
-                f"H({k}) = ({w[k - 1]}/{w[k]} − 1)·{n - k - 1} = {number(value)}"
-                for k, value in enumerate(h, 1)
-            ),
+            *(f"H({k}) = ({w[k - 1]}/{w[k]} − 1)·{n - k - 1} = {number(h[k - 1])}" for k in ks),
             f"KL(3) = |(2·{w[1]} − 3·{w[2]})/(3·{w[2]} − 4·{w[3]})| = {number(kl)}",
         ),
     )

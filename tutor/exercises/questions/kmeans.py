@@ -4,25 +4,19 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
+from tutor import kmeans, optimal_partition, relocate
 from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
 from tutor._common.types import Ints
-from tutor.cluster.kmeans import kmeans
 from tutor.cluster.labels import vko_terms
-from tutor.cluster.optimum import optimal_partition
-from tutor.cluster.relocation import relocate
 from tutor.cluster.results.leader_steps import LeaderStep
 from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
-from tutor.exercises.questions.common import (
-    MEDIAN_FOR_MEAN,
-    SUM_FOR_MEAN,
-    all_differ,
-    choice_question,
-    groups,
-    on_a_line,
-)
+from tutor.exercises.questions.kinds import choice_question
+from tutor.exercises.questions.mistakes import of_a_mean
+from tutor.exercises.questions.points import all_differ, on_a_line
+from tutor.exercises.questions.showing import groups
 
 OLD_LEADERS = Mistake("leaders not moved", "Measure from the new leaders: the cluster means.")
 NO_SIZES = Mistake("cluster sizes left out", "That is the squared distance without its factor.")
@@ -39,15 +33,10 @@ def _run(draw: Draw) -> tuple[pd.DataFrame, list[LeaderStep]]:
     return table, list(kmeans(table, 2, start=["A", "B"]).history)
 
 
-def _leader(table: pd.DataFrame, move: LeaderStep, place: int) -> Answer:
-    members = table.to_numpy(float)[move.codes == place]
+def _leader(move: LeaderStep, place: int) -> Answer:
+    members = move.table.to_numpy()[move.codes == place]
     own = Mistake("old leader left out", "The unit that was the leader is a member like any other.")
-    slips = {
-        SUM_FOR_MEAN: members.sum(axis=0),
-        own: members[1:].mean(axis=0),
-        MEDIAN_FOR_MEAN: np.median(members, axis=0),
-    }
-    return Numbers(move.positions[place], slips)
+    return Numbers(move.positions[place], {own: members[1:].mean(axis=0)} | of_a_mean(members))
 
 
 def assign(draw: Draw) -> Question:
@@ -80,8 +69,8 @@ def iteration(draw: Draw) -> Question:
         ],
         {
             "clusters": Clusters(assigned.labels),
-            "leader 1": _leader(table, moved, 0),
-            "leader 2": _leader(table, moved, 1),
+            "leader 1": _leader(moved, 0),
+            "leader 2": _leader(moved, 1),
             "VKO": Number(moved.vko, {OLD_LEADERS: assigned.vko}, by_hand=True),
         },
         [
@@ -109,11 +98,9 @@ def nearest_bug(draw: Draw) -> Question:
 
     def expected(point: list[int], leaders: list[list[int]]) -> Answer:
         right, farthest, cancelled = picks(point, leaders)
-        slips = {
-            Mistake("sum squared", "Differences of opposite sign cancel out."): cancelled,
-            Mistake("max in place of min", "That is the farthest leader."): farthest,
-        }
-        return Number(right, slips)
+        summed = Mistake("sum squared", "Differences of opposite sign cancel out.")
+        largest = Mistake("max in place of min", "That is the farthest leader.")
+        return Number(right, {summed: cancelled, largest: farthest})
 
     source = "def nearest(point, leaders):\n    squares = {}\n    return squares.argmin()"
     return function_question(
@@ -159,6 +146,8 @@ def local_optimum(draw: Draw) -> Question:
 def many_starts(draw: Draw) -> Question:
     low, middle, high = sorted(draw.sample(range(200, 320), 3))
     best, usual, worst = (number(value / 10) for value in (low, middle, high))
+    votes = Mistake("starts taken for votes", "Being easy to reach does not make clusters tight.")
+    proof = Mistake("best found taken for best possible", "What might start 101 have found?")
     return choice_question(
         draw,
         "Which run do you keep?",
@@ -166,12 +155,8 @@ def many_starts(draw: Draw) -> Question:
         f"and 4 at {best}. What do you report?",
         f"The clusters with VKO {best}, as the best found.",
         {
-            f"The clusters with VKO {usual}, since most starts agree.": Mistake(
-                "starts taken for votes", "Being easy to reach does not make clusters tight."
-            ),
-            f"The clusters with VKO {best}, as proved to be the best possible.": Mistake(
-                "best found taken for best possible", "What might start 101 have found?"
-            ),
+            f"The clusters with VKO {usual}, since most starts agree.": votes,
+            f"The clusters with VKO {best}, as proved to be the best possible.": proof,
         },
         "All the runs try to make the same number small. What can 100 tries prove?",
         "Keep the lowest VKO. More starts make a lower one unlikely, but not impossible.",

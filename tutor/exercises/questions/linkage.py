@@ -7,28 +7,17 @@ import pandas as pd
 from scipy.cluster.hierarchy import leaves_list
 from scipy.spatial.distance import pdist
 
+from tutor import Tree, agglomerate, distances
 from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
 from tutor._common.types import Ints
-from tutor.cluster.hierarchical import agglomerate
-from tutor.cluster.results.merge import Merge
-from tutor.cluster.results.tree import Tree
 from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers, numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
-from tutor.exercises.questions.common import (
-    UNSQUARED,
-    all_differ,
-    arithmetic,
-    choice_question,
-    dendrogram,
-    matrix,
-    on_a_line,
-    squared,
-    tree_of,
-    written_question,
-)
-from tutor.metrics.distances import distances
+from tutor.exercises.questions.kinds import choice_question, written_question
+from tutor.exercises.questions.mistakes import CUT_TOO_HIGH, MERGES_COUNTED, UNSQUARED
+from tutor.exercises.questions.points import on_a_line, squared, tree_of, untied_points
+from tutor.exercises.questions.showing import dendrogram, matrix
 
 _OTHER = {"single": "complete", "complete": "single"}
 _RULE = {
@@ -43,11 +32,6 @@ AVERAGED = Mistake("distances averaged", "This linkage keeps one of the two dist
 FARTHEST = Mistake("largest entry merged", "Every linkage merges the pair with the smallest entry.")
 
 
-def _points(draw: Draw, count: int, high: int = 9) -> pd.DataFrame:
-    """Points with no two distances alike, so single and complete linkage meet no tie."""
-    return draw.points(count, high, where=lambda x: all_differ(pdist(x, "sqeuclidean")))
-
-
 def new_row(linkage: str, a: Sequence[float], b: Sequence[float]) -> Numbers:
     """The merged cluster's distances to the others, from those of its two parts."""
     rows = {"single": np.minimum(a, b), "complete": np.maximum(a, b)}
@@ -57,7 +41,7 @@ def new_row(linkage: str, a: Sequence[float], b: Sequence[float]) -> Numbers:
 
 def first_merge(draw: Draw) -> Question:
     # On the small grid of edition 1, half of all first levels are 1.
-    d = squared(_points(draw, 5, high=9 if draw.edition == 1 else 16))
+    d = squared(untied_points(draw, 5, high=9 if draw.edition == 1 else 16))
     step = agglomerate(d, "single").steps[0]
     farthest = d.units[np.argwhere(d.matrix == d.matrix.max())[0]]
     return Question(
@@ -80,7 +64,7 @@ def first_merge(draw: Draw) -> Question:
 
 
 def update(draw: Draw, linkage: str) -> Question:
-    table = _points(draw, 5)
+    table = untied_points(draw, 5)
     # The closest two are always called B and D, so that one answer cell suits every draw.
     pair = list(tree_of(table, linkage).steps[0].members)
     d = squared(table.loc[[*pair, *table.index.drop(pair)]].set_axis(list("BDACE")).sort_index())
@@ -93,9 +77,7 @@ def update(draw: Draw, linkage: str) -> Question:
             "cluster from each of the other units?",
             matrix(d),
         ],
-        numbers(
-            {f"d([B,D],{u})": key for u, key in zip(others, row.key, strict=True)}, row.mistakes
-        ),
+        numbers({f"d([B,D],{unit})": row.key[i] for i, unit in enumerate(others)}, row.mistakes),
         [
             "For each other unit, look up two entries: its distance to B and its distance to D. "
             "Some stand in a column rather than a row.",
@@ -107,8 +89,9 @@ def update(draw: Draw, linkage: str) -> Question:
 
 def by_hand(draw: Draw, linkage: str | None = None, count: int = 5) -> Question:
     linkage = linkage or draw.choice(_OTHER)
-    table = _points(draw, count)
+    table = untied_points(draw, count)
     tree, other = tree_of(table, linkage), tree_of(table, _OTHER[linkage])
+    levels = tree.levels
     return Question(
         f"{linkage.capitalize()} linkage by hand",
         [
@@ -117,9 +100,7 @@ def by_hand(draw: Draw, linkage: str | None = None, count: int = 5) -> Question:
             table.T,
         ],
         {
-            "levels": Numbers(
-                tree.levels, {SWAPPED[linkage]: other.levels, UNSQUARED: np.sqrt(tree.levels)}
-            ),
+            "levels": Numbers(levels, {SWAPPED[linkage]: other.levels, UNSQUARED: np.sqrt(levels)}),
             "clusters": Clusters(tree.cut(2), {SWAPPED[linkage]: other.cut(2)}),
         },
         [
@@ -151,11 +132,8 @@ def read_dendrogram(draw: Draw) -> Question:
     tree = _tree_with_a_jump(draw)
     k = tree.suggested_k
     low, high = tree.levels[-3:-1]
-    merges = Mistake("merges counted", "Count the branches that the cut crosses.")
-    slips = {
-        Mistake("cut too high", "One merge above the cut is counted."): tree.cut(2),
-        Mistake("cut too low", "One merge below the cut is left out."): tree.cut(4),
-    }
+    too_low = Mistake("cut too low", "One merge below the cut is left out.")
+    slips = {CUT_TOO_HIGH: tree.cut(2), too_low: tree.cut(4)}
     return Question(
         "Read a dendrogram",
         [
@@ -163,7 +141,7 @@ def read_dendrogram(draw: Draw) -> Question:
             "clusters (k) are there if you cut in the largest jump between levels instead?",
             dendrogram(tree),
         ],
-        {"clusters": Clusters(tree.cut(3), slips), "k": Number(k, {merges: k - 1})},
+        {"clusters": Clusters(tree.cut(3), slips), "k": Number(k, {MERGES_COUNTED: k - 1})},
         [
             "Lay a ruler across the picture at that level. Each branch it crosses is a cluster.",
             "The largest jump is the widest stretch of the level axis in which nothing merges.",
@@ -187,15 +165,13 @@ def update_bug(draw: Draw) -> Question:
         return Numbers(row.key, {**row.mistakes, whole: a if max(a) > max(b) else b})
 
     head = "def complete_update(row_a, row_b):\n    "
+    bug = "if row_a.max() > row_b.max():\n        return row_a\n    return row_b"
     return function_question(
         "Find the bug",
         "Clusters a and b merge. The arrays `row_a` and `row_b` hold their distances to the "
         "other clusters. This function should return the new row for complete linkage, but it "
         "does not. Repair it.",
-        Function(
-            f"{head}if row_a.max() > row_b.max():\n        return row_a\n    return row_b",
-            [rows(), rows()],
-        ),
+        Function(head + bug, [rows(), rows()]),
         expected,
         [
             "By hand, what is the new row for the rows 3, 9 and 5, 4? Is it either of the two?",
@@ -224,21 +200,17 @@ def compare_linkages(_: Draw) -> Question:
 
 
 def four_updates(draw: Draw) -> Question:
-    names = ["average", "mcquitty", "centroid", "median"]
-
     def grows(x: Ints) -> bool:
         """Whether A and B merge first, and then C joins them, under all four linkages."""
         ab, ac, ad, bc, bd, cd = pdist(x, "sqeuclidean")
         return bool(ab < min(ac, bc) and max(ac, bc) < min(ad, bd, cd) - ab / 4)
 
     d = squared(draw.points(4, where=grows))
-    steps = [agglomerate(d, name).steps[1] for name in names]
-    last = [float(step.new_row[2]) for step in steps]
+    trees = {name: agglomerate(d, name) for name in ("average", "mcquitty", "centroid", "median")}
+    average, mcquitty, centroid, median = (tree.levels[-1] for tree in trees.values())
     ignored = Mistake("sizes ignored", "[A,B] holds two units, so it counts twice.")
     weighted = Mistake("sizes used", "This linkage gives both parts the same weight.")
     plain = Mistake("last term left out", "Subtract the term with the distance between the parts.")
-    slips = [{ignored: last[1]}, {weighted: last[0]}, {ignored: last[3], plain: last[0]}]
-    slips.append({weighted: last[2], plain: last[1]})
     return Question(
         "Four ways to the last level",
         [
@@ -247,16 +219,18 @@ def four_updates(draw: Draw) -> Question:
             matrix(d),
         ],
         {
-            name: Number(key, slip, by_hand=True)
-            for name, key, slip in zip(names, last, slips, strict=True)
+            "average": Number(average, {ignored: mcquitty}, by_hand=True),
+            "mcquitty": Number(mcquitty, {weighted: average}, by_hand=True),
+            "centroid": Number(centroid, {ignored: median, plain: average}, by_hand=True),
+            "median": Number(median, {weighted: centroid, plain: mcquitty}, by_hand=True),
         },
         [
             "Each linkage needs two updates. Average and McQuitty agree in the first, and so do "
             "centroid and median. They part in the second, where the sizes are 2 and 1."
         ],
         [
-            arithmetic(name, *Merge(step.tree, 0).updates(), *step.updates())
-            for name, step in zip(names, steps, strict=True)
+            Arithmetic([name, *tree.steps[0].updates(), *tree.steps[1].updates()])
+            for name, tree in trees.items()
         ],
     )
 
@@ -264,6 +238,7 @@ def four_updates(draw: Draw) -> Question:
 def chaining(draw: Draw) -> Question:
     gaps = sorted(draw.sample(range(10, 24), 7))
     d = distances(on_a_line(np.cumsum([0, *gaps])))
+    others = ("complete", "average", "Ward")
     pairs = "It would pair up neighbours first, since a cluster grows farther off as it lengthens."
     return choice_question(
         draw,
@@ -274,13 +249,10 @@ def chaining(draw: Draw) -> Question:
             dendrogram(agglomerate(d, "single")),
         ],
         "single",
-        {
-            name: Mistake(f"{name} linkage does not chain", pairs)
-            for name in ("complete", "average", "Ward")
-        },
+        {name: Mistake(f"{name} linkage does not chain", pairs) for name in others},
         "One cluster swallows the wells one at a time. Its length seems not to matter.",
         "This is chaining. Single linkage sees only the gap from the end of the cluster to the "
-        f"next well, so its levels are the gaps: {joined(map(str, gaps), ', ')}.",
+        f"next well, so its levels are the gaps: {joined(gaps, ', ')}.",
     )
 
 
@@ -290,14 +262,10 @@ def inversion(draw: Draw) -> Question:
         return bool(short < middle < long and (middle + long) / 2 - short / 4 < short)
 
     table = draw.points(3, where=falls)
-    tree = tree_of(table, "centroid")
+    tree, average = tree_of(table, "centroid"), tree_of(table, "average")
     ordered = Mistake("levels sorted", "Keep the order of the merges, even if a level falls.")
     plain = Mistake("average linkage used", "Measure to the midpoint of the merged pair.")
-    slips = {
-        ordered: np.sort(tree.levels),
-        plain: tree_of(table, "average").levels,
-        UNSQUARED: np.sqrt(tree.levels),
-    }
+    slips = {ordered: np.sort(tree.levels), plain: average.levels, UNSQUARED: np.sqrt(tree.levels)}
     return Question(
         "Can a level fall?",
         [
@@ -335,10 +303,11 @@ def tie(draw: Draw) -> Question:
 
 
 def leaf_order(draw: Draw) -> Question:
-    tree = tree_of(_points(draw, 6), "average")
+    tree = tree_of(untied_points(draw, 6), "average")
     leaves, labels = tree.units[leaves_list(tree.to_scipy())], tree.cut(2)
     edge = int(np.flatnonzero(np.diff(labels[leaves]))[0])
     a, b = leaves[edge : edge + 2]
+    order = Mistake("leaf order read as similarity", "Any branch can be turned round its merge.")
     return choice_question(
         draw,
         "Neighbouring leaves",
@@ -348,9 +317,7 @@ def leaf_order(draw: Draw) -> Question:
         ],
         "They are in different clusters until the very last merge.",
         {
-            "They are similar, since they are neighbours.": Mistake(
-                "leaf order read as similarity", "Any branch can be turned round its merge."
-            ),
+            "They are similar, since they are neighbours.": order,
             "They are the two most distant units.": Mistake(
                 "level read as a distance between units",
                 "The level is an average over all pairs from the two clusters.",

@@ -4,25 +4,18 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
+from tutor import distances, pam
 from tutor._common.notation import joined, number
-from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.kernels.medoid_costs import build_costs, swap_costs
-from tutor.cluster.pam import pam
 from tutor.cluster.results.medoids import MedoidStep
 from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import (
-    POPULATION_SD,
-    SUM_FOR_MEAN,
-    all_differ,
-    arithmetic,
-    matrix,
-)
-from tutor.metrics.distances import distances
+from tutor.exercises.questions.mistakes import POPULATION_SD, SUM_FOR_MEAN
+from tutor.exercises.questions.points import all_differ
+from tutor.exercises.questions.showing import arithmetic, matrix
 from tutor.metrics.normalization import MAD_TO_SD
-from tutor.selection.description import describe
 
 
 def gdm_by_hand(draw: Draw) -> Question:
@@ -71,7 +64,7 @@ def cost(draw: Draw) -> Question:
 
 
 def _has_one_best(costs: Floats) -> bool:
-    return bool(np.count_nonzero(costs <= tie_bound(costs.min())) == 1)
+    return bool(np.count_nonzero(costs == costs.min()) == 1)
 
 
 def by_hand(draw: Draw) -> Question:
@@ -111,27 +104,22 @@ def by_hand(draw: Draw) -> Question:
 
 def description(draw: Draw) -> Question:
     values = [*sorted(draw.sample(range(3, 15), 4)), draw.integer(25, 40)]
-    row = describe(values, [1] * 5).iloc[0]
-    mean, sd, median, mad = (float(row[name].iloc[0]) for name in ("mean", "sd", "median", "mad"))
-    gaps = np.abs(np.array(values) - median)
-    slips = {
-        Mistake("deviations averaged", "Take their median."): gaps.mean(),
-        Mistake("MAD scaled", "The plain MAD has no factor."): mad * MAD_TO_SD,
+    x = pd.Series(values)
+    gaps = (x - x.median()).abs()
+    averaged = Mistake("deviations averaged", "Take their median.")
+    scaled = Mistake("MAD scaled", "The plain MAD has no factor.")
+    parts = {
+        "mean": Number(x.mean(), {SUM_FOR_MEAN: x.sum()}),
+        "sd": Number(x.std(), {POPULATION_SD: x.std(ddof=0)}),
+        "median": Number(x.median()),
+        "MAD": Number(gaps.median(), {averaged: gaps.mean(), scaled: gaps.median() * MAD_TO_SD}),
     }
     return Question(
         "Describe a cluster",
-        f"In one cluster a variable has the values {joined(map(str, values), ', ')}. Find its "
+        f"In one cluster a variable has the values {joined(values, ', ')}. Find its "
         "mean, sample sd, median and plain median absolute deviation (MAD).",
-        {
-            "mean": Number(mean, {SUM_FOR_MEAN: sum(values)}),
-            "sd": Number(sd, {POPULATION_SD: np.std(values)}),
-            "median": Number(median),
-            "MAD": Number(mad, slips),
-        },
+        parts,
         ["The MAD is the median of the distances from the median."],
-        [
-            f"The distances from the median are {joined(map(number, gaps), ', ')}. The one large "
-            "value inflates the mean and the sd, and leaves the median and the MAD alone.",
-            pd.DataFrame({"value": [mean, sd, median, mad]}, ["mean", "sd", "median", "MAD"]).T,
-        ],
+        f"The distances from the median are {joined(map(number, gaps), ', ')}. The one large "
+        "value inflates the mean and the sd, and leaves the median and the MAD alone.",
     )

@@ -2,17 +2,14 @@
 
 import pandas as pd
 
+from tutor import normalize
 from tutor.exercises.answers import Clusters, Mistake, Number
 from tutor.exercises.blocks import Code
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, code
-from tutor.exercises.questions.common import (
-    NOT_STANDARDISED,
-    choice_question,
-    tree_of,
-    written_question,
-)
-from tutor.metrics.normalization import normalize
+from tutor.exercises.questions.kinds import choice_question, written_question
+from tutor.exercises.questions.mistakes import NOT_STANDARDISED
+from tutor.exercises.questions.points import tree_of
 
 
 def _fields(draw: Draw) -> pd.DataFrame:
@@ -20,14 +17,10 @@ def _fields(draw: Draw) -> pd.DataFrame:
     # In edition 1 the soils are so far apart that the area seldom does any harm.
     acidity = (50, 72, 62) if draw.edition == 1 else (50, 62, 72)
     kinds = draw.sample([*zip(acidity, (20, 22, 55), strict=True)] * 3, 9)
-    rows = [
-        [
-            (ph + draw.integer(-2, 2)) / 10,
-            (humus + draw.integer(-3, 3)) / 10,
-            draw.integer(400, 990),
-        ]
-        for ph, humus in kinds
-    ]
+    rows = []
+    for ph, humus in kinds:
+        tenths = ph + draw.integer(-2, 2), humus + draw.integer(-3, 3)
+        rows.append([tenths[0] / 10, tenths[1] / 10, draw.integer(400, 990)])
     return pd.DataFrame(rows, pd.Index(list("ABCDEFGHI"), name="field"), ["pH", "humus", "area"])
 
 
@@ -40,6 +33,8 @@ def read_file(draw: Draw) -> Question:
     table = _fields(draw).iloc[:5].copy()
     table.loc[draw.choice(table.index), "humus"] = None
     humus = table["humus"]
+    overlooked = Mistake("missing value overlooked", "A dash is not a number.")
+    zero = Mistake("missing taken for zero", "Unknown is not 0.")
     return Question(
         "Read a spreadsheet's file",
         [
@@ -49,14 +44,8 @@ def read_file(draw: Draw) -> Question:
             _file(table, "Soil survey;;;\n"),
         ],
         {
-            "complete units": Number(
-                len(table.dropna()),
-                {Mistake("missing value overlooked", "A dash is not a number."): len(table)},
-            ),
-            "mean humus": Number(
-                humus.mean(),
-                {Mistake("missing taken for zero", "Unknown is not 0."): humus.fillna(0).mean()},
-            ),
+            "complete units": Number(len(table.dropna()), {overlooked: len(table)}),
+            "mean humus": Number(humus.mean(), {zero: humus.fillna(0).mean()}),
         },
         ["`table.dropna()` keeps the complete rows, and `.mean()` skips missing values."],
         [code('table = tutor.read_table(file)\nlen(table.dropna()), table["humus"].mean()')],
@@ -65,6 +54,8 @@ def read_file(draw: Draw) -> Question:
 
 def missing_values(draw: Draw) -> Question:
     n, gaps = draw.integer(50, 60), draw.integer(36, 42)
+    dropped = Mistake("most units dropped", "Count the farms that would remain.")
+    zero = Mistake("missing taken for zero", "Those farms would cluster by their silence.")
     return choice_question(
         draw,
         "What to do with gaps",
@@ -72,12 +63,8 @@ def missing_values(draw: Draw) -> Question:
         f"for {gaps} farms; the rest is complete. What is the soundest course?",
         "Leave out that variable, and say so in the report.",
         {
-            "Leave out every farm with a gap.": Mistake(
-                "most units dropped", "Count the farms that would remain."
-            ),
-            "Fill the gaps with 0.": Mistake(
-                "missing taken for zero", "Those farms would cluster by their silence."
-            ),
+            "Leave out every farm with a gap.": dropped,
+            "Fill the gaps with 0.": zero,
             "Fill the gaps with the mean.": Mistake(
                 "most values invented", "That can serve for a few gaps, not for most of a column."
             ),

@@ -1,4 +1,4 @@
-"""Reading the pictures of an analysis: arrows, heat map, box plots, a tree's top and the elbow."""
+"""Reading the pictures of an analysis: arrows, heat map, box plots and the elbow."""
 
 from functools import partial
 
@@ -12,7 +12,8 @@ from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.blocks import Picture
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import choice_question, tree_of
+from tutor.exercises.questions.kinds import choice_question
+from tutor.exercises.questions.points import tree_of
 
 
 def _places(names: pd.Index, xy: np.ndarray) -> str:
@@ -123,18 +124,14 @@ def elbow(draw: Draw) -> Question:
     scatter = np.reshape(draw.integers(centres.size, -5, 5), centres.shape)
     tree = tree_of(pd.DataFrame(centres + scatter), "ward")
     vkos = joined((number(level, 0) for level in tree.levels[::-1][:most]), "; ")
+    words = f"An elbow plot. From k = 1 on, VKO is {vkos}"
+    curve = Picture(words, paint=lambda ax: plot.elbow(tree, most=most, ax=ax))
     first = Mistake("largest fall taken", "The first fall is nearly always the largest.")
     lowest = Mistake("lowest VKO taken", "VKO falls with every further cluster.")
     late = Mistake("one past the elbow", "The step to that k already gained little.")
     return Question(
         "Find the elbow",
-        [
-            "At which k is the elbow of this curve?",
-            Picture(
-                f"An elbow plot. From k = 1 on, VKO is {vkos}",
-                paint=lambda ax: plot.elbow(tree, most=most, ax=ax),
-            ),
-        ],
+        ["At which k is the elbow of this curve?", curve],
         Number(k, {first: 2, lowest: most, late: k + 1}),
         ["Start from the right, and follow the flat part until the curve turns upwards."],
         f"Every step up to k = {k} removes much of the VKO that is left. Later steps gain little.",

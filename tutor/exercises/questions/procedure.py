@@ -5,26 +5,24 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from tutor import datasets
+from tutor import search
 from tutor._common.notation import number
 from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, code
-from tutor.exercises.questions.common import choice_question, written_question
-from tutor.exercises.questions.stations import ALL_STATIONS, fewer_stations, loading
+from tutor.exercises.questions.kinds import choice_question, written_question
+from tutor.exercises.questions.stations import ALL_STATIONS, fewer_stations
 from tutor.selection.hinov import VariableScores
-from tutor.selection.procedure_search import search
 
 
 def run_search(draw: Draw) -> Question:
-    table, k = fewer_stations(draw), draw.integer(3, 4)
-
+    sample, k = fewer_stations(draw), draw.integer(3, 4)
     narrowed = partial(search, k=k, normalizations="n1", distances="manhattan")
-    found = narrowed(table)
+    found = narrowed(sample.rows.table)
     unnarrowed = Mistake("another distance won", "Narrow the search with distances=.")
     slips = {
-        unnarrowed: narrowed(table, distances="sqeuclidean").best.value,
-        ALL_STATIONS: narrowed(datasets.stations()).best.value,
+        unnarrowed: narrowed(sample.rows.table, distances="sqeuclidean").best.value,
+        ALL_STATIONS: narrowed(sample.whole).best.value,
     }
     return Question(
         "Run a search",
@@ -32,7 +30,7 @@ def run_search(draw: Draw) -> Question:
             f"Search for the best {k} clusters of these stations by the silhouette, with the "
             "normalisation n1 and Manhattan distances only. How many procedures does that leave? "
             "What is the best silhouette, to two decimals?",
-            loading(table),
+            sample.loading,
         ],
         {"procedures": Number(len(found.table)), "silhouette": Number(found.best.value, slips)},
         [
@@ -53,6 +51,8 @@ def suspicious_winner(draw: Draw) -> Question:
         "PAM": [(top - draw.integer(12, 16)) / 100, f"{n - part}, {part}"],
         "complete": [(top - draw.integer(18, 22)) / 100, f"{n - part - 2}, {part + 2}"],
     }
+    trust = Mistake("winner taken on trust", "Read its sizes. Has it divided the herds into kinds?")
+    hidden = Mistake("outlier hides the rest", "Two other methods find nearly the same split.")
     return choice_question(
         draw,
         "A suspicious winner",
@@ -63,12 +63,8 @@ def suspicious_winner(draw: Draw) -> Question:
         ],
         "Look at the lone herd, then search again without it.",
         {
-            "Report the first row: it has the highest silhouette.": Mistake(
-                "winner taken on trust", "Read its sizes. Has it divided the herds into kinds?"
-            ),
-            "Report that the herds form no clusters.": Mistake(
-                "outlier hides the rest", "Two other methods find nearly the same split."
-            ),
+            "Report the first row: it has the highest silhouette.": trust,
+            "Report that the herds form no clusters.": hidden,
         },
         "What has the first row really found?",
         "One far unit makes all the others look close together, so setting it apart scores "
@@ -80,6 +76,8 @@ def suspicious_winner(draw: Draw) -> Question:
 def across_distances(draw: Draw) -> Question:
     low = draw.integer(38, 48)
     plain, square = number(low / 100), number((low + draw.integer(15, 19)) / 100)
+    across = Mistake("index compared across distances", "Did any unit change its cluster?")
+    quality = Mistake("distance taken for quality", across.advice)
     return choice_question(
         draw,
         "Is higher better?",
@@ -88,12 +86,8 @@ def across_distances(draw: Draw) -> Question:
         "distances. Which clustering is better?",
         "Neither: only the yardstick differs.",
         {
-            "The one on squared Euclidean distances.": Mistake(
-                "index compared across distances", "Did any unit change its cluster?"
-            ),
-            "The one on Euclidean distances.": Mistake(
-                "distance taken for quality", "Did any unit change its cluster?"
-            ),
+            "The one on squared Euclidean distances.": across,
+            "The one on Euclidean distances.": quality,
         },
         "Take a = 1 and b = 2 for one unit. What is its width before and after squaring both?",
         "The partition is one and the same. Squaring stretches long distances more than short "
@@ -135,6 +129,8 @@ def noise_variables(draw: Draw) -> Question:
 def stability(draw: Draw) -> Question:
     stable = draw.integer(3, 4)
     means = [draw.integer(90, 97) if k == stable else draw.integer(45, 68) for k in range(2, 7)]
+    real = Mistake("stable taken for real", "Even a shapeless cloud can be cut the same way twice.")
+    accurate = Mistake("agreement taken for accuracy", "No true classes were used.")
     return choice_question(
         draw,
         "Stable, or real?",
@@ -145,12 +141,8 @@ def stability(draw: Draw) -> Question:
         ],
         f"With k = {stable}, other samples would give much the same clusters.",
         {
-            f"The population consists of exactly {stable} natural kinds.": Mistake(
-                "stable taken for real", "Even a shapeless cloud can be cut the same way twice."
-            ),
-            f"With k = {stable}, {max(means)}% of the units are in their true class.": Mistake(
-                "agreement taken for accuracy", "No true classes were used."
-            ),
+            f"The population consists of exactly {stable} natural kinds.": real,
+            f"With k = {stable}, {max(means)}% of the units are in their true class.": accurate,
         },
         "Replication compares two clusterings of the same half. Does it ever see the truth?",
         "High agreement says that the clusters do not hang on which units were sampled. "

@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from tutor import distances
 from tutor._common.notation import joined, number
 from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import NOT_STANDARDISED, arithmetic
-from tutor.metrics.distances import distances
+from tutor.exercises.questions.mistakes import NOT_STANDARDISED
+from tutor.exercises.questions.showing import arithmetic, written_z
 
 
 def cut_at_height(draw: Draw) -> Question:
@@ -21,7 +22,7 @@ def cut_at_height(draw: Draw) -> Question:
     )
     return Question(
         "Cut at a height",
-        f"A tree of {n} meadows has the levels {joined(map(str, levels), ', ')}. "
+        f"A tree of {n} meadows has the levels {joined(levels, ', ')}. "
         f"How many clusters does a cut at the height {height} leave?",
         Number(n - made, {merges: made, above: n - made - 1}),
         [f"Start with {n} clusters. Which merges happen below the cut?"],
@@ -44,10 +45,8 @@ def new_unit(draw: Draw) -> Question:
     undivided = Mistake(
         "not divided by the sd", "Subtract the old mean, then divide by the old sd."
     )
-    sums = [
-        f"{name}: ({number(raw[name])} − {mean})/{sd} = {number(z[name])}"
-        for name, (mean, sd) in zip(old.index, old.to_numpy(), strict=True)
-    ]
+    sums = [f"{name}: {written_z(raw[name], *old.loc[name])}" for name in old.index]
+    nearest, nearest_raw = squares(z).idxmin(), squares(raw).idxmin()
     return Question(
         "Place a new station",
         [
@@ -60,9 +59,7 @@ def new_unit(draw: Draw) -> Question:
         ],
         {
             **{name: Number(z[name], {undivided: z[name] * old["sd"][name]}) for name in old.index},
-            "centre": Names(
-                squares(z).idxmin(), {NOT_STANDARDISED: squares(raw).idxmin()}, among=centres.index
-            ),
+            "centre": Names(nearest, {NOT_STANDARDISED: nearest_raw}, among=centres.index),
         },
         ["Use the old stations' mean and sd, and then the assign step of k-means."],
         [arithmetic(*sums), squares(z).to_frame("squared distance").T],
@@ -76,18 +73,16 @@ def logarithms(draw: Draw) -> Question:
     late = Mistake("logarithm of the difference", "Take each logarithm first, and then subtract.")
     common = Mistake("base 10", "Use the natural logarithm: ln on a calculator, np.log in Python.")
     sizes = joined((str(size) for pair in pairs.values() for size in pair), ", ")
+
+    def expected(a: int, b: int) -> Number:
+        slips = {raw: b - a, late: np.log(b - a), common: np.log10(b / a)}
+        return Number(np.log(b / a), slips, by_hand=True)
+
     return Question(
         "Distances after logarithms",
         f"The farms A, B, C and D have {sizes} hectares. After natural logarithms, how far is A "
         "from B, and C from D? Give two decimals.",
-        {
-            name: Number(
-                np.log(b / a),
-                {raw: b - a, late: np.log(b - a), common: np.log10(b / a)},
-                by_hand=True,
-            )
-            for name, (a, b) in pairs.items()
-        },
+        {name: expected(*pair) for name, pair in pairs.items()},
         ["With one variable, the distance is ln of the larger minus ln of the smaller."],
         [
             arithmetic(*(f"ln {b} − ln {a} = {number(np.log(b / a))}" for a, b in pairs.values())),
@@ -98,28 +93,20 @@ def logarithms(draw: Draw) -> Question:
 
 def gower(draw: Draw) -> Question:
     area, cows = draw.sample(range(15, 60, 5), 2), draw.sample(range(10, 45, 5), 2)
-    table = pd.DataFrame(
-        {
-            "hectares": [*area, 10, 60],
-            "cattle": [*cows, 55, 5],
-            "region": ["hills", "plain", "karst", "hills"],
-            "organic": ["yes", None, "no", "no"],
-        },
-        list("ABCD"),
-    )
+    columns = {
+        "hectares": [*area, 10, 60],
+        "cattle": [*cows, 55, 5],
+        "region": ["hills", "plain", "karst", "hills"],
+        "organic": ["yes", None, "no", "no"],
+    }
+    table = pd.DataFrame(columns, list("ABCD"))
     working = distances(table, "gower").explain("A", "B")
     total, apart = 3 * working.value, np.abs([area[0] - area[1], cows[0] - cows[1]])
-    slips = {
-        Mistake("gap counted", "Divide by the number of variables that both farms have."): total
-        / 4,
-        Mistake("terms only added", "Gower's distance is the mean of the terms."): total,
-        Mistake("match scored as 1", "Categories add 1 if they differ, and 0 if they agree."): (
-            (total - 1) / 3
-        ),
-        Mistake("ranges left out", "Divide each difference by that variable's range."): (
-            (apart.sum() + 1) / 3
-        ),
-    }
+    gap = Mistake("gap counted", "Divide by the number of variables that both farms have.")
+    added = Mistake("terms only added", "Gower's distance is the mean of the terms.")
+    match = Mistake("match scored as 1", "Categories add 1 if they differ, and 0 if they agree.")
+    unscaled = Mistake("ranges left out", "Divide each difference by that variable's range.")
+    slips = {gap: total / 4, added: total, match: (total - 1) / 3, unscaled: (apart.sum() + 1) / 3}
     return Question(
         "Gower's distance",
         ["Find Gower's distance from A to B, to two decimals. The ? is a gap.", table.fillna("?")],
@@ -130,10 +117,7 @@ def gower(draw: Draw) -> Question:
 
 
 def same_shape(draw: Draw) -> Question:
-    def yields() -> list[int]:
-        return draw.sample(range(3, 9), 4)
-
-    own = np.array(draw.until(yields, lambda row: np.ptp(row) > 3))
+    own = np.array(draw.until(lambda: draw.sample(range(3, 9), 4), lambda row: np.ptp(row) > 3))
     # Swapping the two lowest years keeps the level, but not the shape.
     near, (lowest, second) = own.copy(), np.argsort(own)[:2]
     near[[lowest, second]] = own[[second, lowest]]

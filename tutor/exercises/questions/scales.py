@@ -3,87 +3,74 @@
 import numpy as np
 import pandas as pd
 
+from tutor import agreement, distances, normalize
 from tutor._common.notation import joined, number
-from tutor.cluster.agreement import agreement
-from tutor.exercises.answers import Answer, Choice, Mistake, Number
+from tutor.exercises.answers import Choice, Mistake, Number
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question
-from tutor.exercises.questions.common import (
-    POPULATION_SD,
-    arithmetic,
-    choice_question,
-    written_question,
-)
-from tutor.metrics.distances import distances
-from tutor.metrics.normalization import MAD_TO_SD, normalize
+from tutor.exercises.questions.kinds import choice_question, written_question
+from tutor.exercises.questions.mistakes import POPULATION_SD
+from tutor.exercises.questions.showing import arithmetic, written_z
+from tutor.metrics.normalization import MAD_TO_SD
 
 SIMILARITY = Mistake("similarity in place of distance", "The distance is 1 minus that.")
 ABSENCES_COUNTED = Mistake("shared absences counted", "Jaccard leaves out what neither unit has.")
 _SCALES = {
-    "nominal": (
-        "Nominal values are only names.",
-        ["breed of cattle", "soil type", "flower colour"],
-    ),
-    "ordinal": (
-        "Ordinal values have an order, but the steps need not be equal.",
-        ["frost damage (none, light, heavy)", "meat quality class", "rank in a wine tasting"],
-    ),
-    "interval": (
-        "On an interval scale differences mean something, but zero is only a convention.",
-        ["soil temperature in °C", "year of planting"],
-    ),
-    "ratio": (
-        "On a ratio scale zero means none, so twice as much makes sense.",
-        ["milk yield in litres", "farm income in euros", "number of piglets"],
-    ),
+    "nominal": "Nominal values are only names.",
+    "ordinal": "Ordinal values have an order, but the steps need not be equal.",
+    "interval": "On an interval scale differences mean something, but zero is only a convention.",
+    "ratio": "On a ratio scale zero means none, so twice as much makes sense.",
+}
+_EXAMPLES = {
+    "nominal": ["breed of cattle", "soil type", "flower colour"],
+    "ordinal": [
+        "frost damage (none, light, heavy)",
+        "meat quality class",
+        "rank in a wine tasting",
+    ],
+    "interval": ["soil temperature in °C", "year of planting"],
+    "ratio": ["milk yield in litres", "farm income in euros", "number of piglets"],
 }
 
 
 def name_scales(draw: Draw) -> Question:
-    order = draw.sample(_SCALES, 4)
-    examples = [draw.choice(_SCALES[scale][1]) for scale in order]
-
-    def expected(scale: str) -> Answer:
-        slips = {
-            Mistake(f"taken for {other}", meaning): other for other, (meaning, _) in _SCALES.items()
-        }
-        return Choice(scale, slips, options=list(_SCALES))
-
+    scales = {draw.choice(_EXAMPLES[scale]): scale for scale in draw.sample(_SCALES, 4)}
+    slips = {Mistake(f"taken for {scale}", meaning): scale for scale, meaning in _SCALES.items()}
+    choices = [Choice(scale, slips, options=list(_SCALES)) for scale in scales.values()]
     return Question(
         "Name the scale",
         [
             "Is each variable nominal, ordinal, interval or ratio?",
-            *(f"{place}. {example}" for place, example in enumerate(examples, 1)),
+            *(f"{place}. {example}" for place, example in enumerate(scales, 1)),
         ],
-        {f"variable {place}": expected(scale) for place, scale in enumerate(order, 1)},
+        {f"variable {place}": choice for place, choice in enumerate(choices, 1)},
         ["Ask in turn: is there an order? Are the steps equal? Does zero mean none?"],
-        [f"{e}: {s}. {_SCALES[s][0]}" for e, s in zip(examples, order, strict=True)],
+        [f"{example}: {scale}. {_SCALES[scale]}" for example, scale in scales.items()],
     )
 
 
 def three_normalisations(draw: Draw) -> Question:
     values = [*sorted(draw.sample(range(2, 16), 4)), draw.integer(40, 60)]
     x, value = pd.Series(values), values[3]
-    z = {name: normalize(values, name).to_numpy()[3, 0] for name in ("n1", "n2", "n4")}
+    n1, n2, n4 = (normalize(values, name).to_numpy()[3, 0] for name in ("n1", "n2", "n4"))
     mad, spread = (x - x.median()).abs().median(), values[-1] - values[0]
     bare = Mistake("MAD not scaled", "n2 divides by 1.4826 times the MAD.")
     top = Mistake("divided by the maximum", "Subtract the minimum, and divide by the range.")
     return Question(
         "Three normalisations",
-        f"Five farms have {joined(map(str, values), ', ')} hectares. What does the value "
+        f"Five farms have {joined(values, ', ')} hectares. What does the value "
         f"{value} become under n1, n2 and n4? Give two decimals.",
         {
-            "n1": Number(z["n1"], {POPULATION_SD: z["n1"] * x.std() / x.std(ddof=0)}, by_hand=True),
-            "n2": Number(z["n2"], {bare: z["n2"] * MAD_TO_SD}, by_hand=True),
-            "n4": Number(z["n4"], {top: value / values[-1]}),
+            "n1": Number(n1, {POPULATION_SD: n1 * x.std() / x.std(ddof=0)}, by_hand=True),
+            "n2": Number(n2, {bare: n2 * MAD_TO_SD}, by_hand=True),
+            "n4": Number(n4, {top: value / values[-1]}),
         },
         ["n1 uses the mean and sd, n2 the median and 1.4826 × MAD, n4 the minimum and range."],
         [
             arithmetic(
-                f"n1: ({value} − {number(x.mean())})/{number(x.std())} = {number(z['n1'])}",
-                f"n2: ({value} − {values[2]})/({number(MAD_TO_SD)}·{number(mad)}) "
-                f"= {number(z['n2'])}",
-                f"n4: ({value} − {values[0]})/{spread} = {number(z['n4'])}",
+                f"n1: {written_z(value, x.mean(), x.std())}",
+                f"n2: ({value} − {values[2]})/({number(MAD_TO_SD)}·{number(mad)}) = {number(n2)}",
+                f"n4: {written_z(value, values[0], spread)}",
             ),
             "The one large farm pulls the mean and stretches the range. It hardly moves the median "
             "or the MAD, so under n2 it lies all the farther from the rest.",
@@ -95,6 +82,7 @@ def counts(draw: Draw) -> Question:
     rows = [[*draw.sample(range(20, 50), 2)], draw.sample(range(1, 9), 2), [0, draw.integer(1, 4)]]
     table = pd.DataFrame(rows, ["vole", "shrew", "dormouse"], ["A", "B"]).T
     bray, canberra = (distances(table, m).explain("A", "B") for m in ("braycurtis", "canberra"))
+    pooled, summed = bray.value, canberra.value
     each = Mistake("divided term by term", "Bray–Curtis divides once, by the total of both sites.")
     once = Mistake("divided once", "Canberra divides each difference by its own sum.")
     averaged = Mistake("terms averaged", "Here the Canberra terms are only added.")
@@ -102,10 +90,8 @@ def counts(draw: Draw) -> Question:
         "Distances for counts",
         ["These animals were trapped at two sites. Find both distances, to two decimals.", table],
         {
-            "Bray-Curtis": Number(bray.value, {each: canberra.value, SIMILARITY: 1 - bray.value}),
-            "Canberra": Number(
-                canberra.value, {once: bray.value, averaged: canberra.value / 3}, by_hand=True
-            ),
+            "Bray-Curtis": Number(pooled, {each: summed, SIMILARITY: 1 - pooled}),
+            "Canberra": Number(summed, {once: pooled, averaged: summed / 3}, by_hand=True),
         },
         ["Both divide absolute differences by sums: one in total, the other species by species."],
         ["Bray–Curtis", bray, "Canberra, where the rare dormouse weighs most", canberra],
@@ -116,7 +102,8 @@ def presence(draw: Draw) -> Question:
     both, first, second, neither = draw.sample(range(1, 6), 4)
     pairs = [(1, 1)] * both + [(1, 0)] * first + [(0, 1)] * second + [(0, 0)] * neither
     table = pd.DataFrame(draw.sample(pairs, len(pairs)), range(1, len(pairs) + 1), ["A", "B"]).T
-    jaccard, matching = (distances(table, m).explain("A", "B") for m in ("jaccard", "matching"))
+    workings = [distances(table, metric).explain("A", "B") for metric in ("jaccard", "matching")]
+    jaccard, matching = (working.value for working in workings)
     dropped = Mistake("shared absences left out", "Simple matching divides by all the species.")
     swapped = Mistake("a and d swapped", "a counts the species present in both ponds.")
     return Question(
@@ -130,29 +117,23 @@ def presence(draw: Draw) -> Question:
         {
             "a": Number(both, {swapped: neither}),
             "d": Number(neither, {swapped: both}),
-            "Jaccard": Number(
-                jaccard.value, {SIMILARITY: 1 - jaccard.value, ABSENCES_COUNTED: matching.value}
-            ),
-            "matching": Number(
-                matching.value, {SIMILARITY: 1 - matching.value, dropped: jaccard.value}
-            ),
+            "Jaccard": Number(jaccard, {SIMILARITY: 1 - jaccard, ABSENCES_COUNTED: matching}),
+            "matching": Number(matching, {SIMILARITY: 1 - matching, dropped: jaccard}),
         },
         ["Both distances have the disagreements, b + c, on top. They differ in whether d counts."],
-        ["Jaccard", jaccard, "Simple matching", matching],
+        ["Jaccard", workings[0], "Simple matching", workings[1]],
     )
 
 
 def ordinal(draw: Draw) -> Question:
     grades = draw.integers(5, 1, 4)
     recoded = [100 if grade == max(grades) else grade for grade in grades]
-    before, after = (
-        distances(pd.Series(each, list("ABCDE")), "gdm2") for each in (grades, recoded)
-    )
+    both = [distances(pd.Series(each, list("ABCDE")), "gdm2") for each in (grades, recoded)]
     gaps = "GDM2 asks only whether a grade is higher, equal or lower."
     return choice_question(
         draw,
         "Recoding an ordinal variable",
-        f"Five wines have the grades {joined(map(str, grades), ', ')}. Someone types the top "
+        f"Five wines have the grades {joined(grades, ', ')}. Someone types the top "
         "grade as 100 throughout. What happens to the GDM2 distances?",
         "Nothing.",
         {
@@ -160,7 +141,7 @@ def ordinal(draw: Draw) -> Question:
             "All the distances shrink.": Mistake("GDM2 taken for a rescaling", gaps),
         },
         "Has the order of any two wines changed?",
-        ["The order is the same, and GDM2 uses nothing else. Before and after:", before, after],
+        ["The order is the same, and GDM2 uses nothing else. Before and after:", *both],
     )
 
 
@@ -171,6 +152,7 @@ def same_partition(draw: Draw) -> Question:
     table = pd.DataFrame({"P": first, "Q": second, "R": third})
     literal = Mistake("cluster numbers compared", "The index looks at who is with whom.")
     rand = Mistake("plain Rand index", "The adjusted index subtracts what chance would give.")
+    slips = {literal: np.mean(first == third), rand: agreement(first, third, "rand")}
     return Question(
         "Do they agree?",
         [
@@ -180,10 +162,7 @@ def same_partition(draw: Draw) -> Question:
         ],
         {
             "P with Q": Number(agreement(first, second), {literal: 0}),
-            "P with R": Number(
-                agreement(first, third),
-                {literal: np.mean(first == third), rand: agreement(first, third, "rand")},
-            ),
+            "P with R": Number(agreement(first, third), slips),
         },
         ["`tutor.agreement` takes two lists of labels."],
         "Q has the same groups as P under other numbers. R moves one unit: "

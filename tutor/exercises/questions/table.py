@@ -1,34 +1,28 @@
-"""A lecturer's own table, from the choice of variables to an interpretation."""
+"""A lecturer's own table, from the choice of variables to an interpretation.
 
-from collections.abc import Iterable
+No table can be drawn again until it suits, so each function offers questions for `fairest` to try.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count, islice, product
+from itertools import islice, product
 
 import numpy as np
 import pandas as pd
 
-from tutor._common.notation import number, square_of_difference
+from tutor._common.notation import equation, number, square_of_difference
+from tutor._common.types import Floats
 from tutor.exercises.answers import Mistake, Names, Number
 from tutor.exercises.class_table import ClassTable
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Question, code
-from tutor.exercises.questions import samples
-from tutor.exercises.questions.common import (
-    MANHATTAN,
-    NOT_STANDARDISED,
-    POPULATION_SD,
-    UNSQUARED,
-    arithmetic,
-    dendrogram,
-    groups,
-    squared,
-    tree_of,
-)
+from tutor.exercises.questions import mistakes, samples
+from tutor.exercises.questions.points import squared
 from tutor.exercises.questions.samples import WARD, Sample, quoted
+from tutor.exercises.questions.showing import arithmetic, dendrogram, groups, written_z
 from tutor.exercises.sampling import TRIED_K, Rows, fair_rows
-from tutor.metrics.distances import distances
-from tutor.selection.distance_indices import silhouette
+from tutor.indices import silhouette
 
 EARLY = Mistake("standardised before sampling", "Take your own rows first, and standardise those.")
 ALL_ROWS = Mistake("whole table used", "Use only your own rows: begin with the question's code.")
@@ -39,22 +33,23 @@ def _students_rows(source: ClassTable, *seed: object) -> Rows:
     return fair_rows(source.frame, Draw(*seed, "rows"))
 
 
-def _rows(draw: Draw, source: ClassTable) -> Rows:
-    """The same rows for all of one student's questions."""
-    return _students_rows(source, *draw.seed[:-1])
-
-
 def _sample(rows: Rows, source: ClassTable) -> Sample:
     listed = f"mine = [{', '.join(map(quoted, rows.table.index))}]"
     reading = f"table = tutor.read_table({quoted(source.file)}, quiet=True).loc[mine]"
-    return Sample(rows.table, source.frame, rows.tree, code(f"{listed}\n{reading}"), EARLY)
+    return Sample(rows, source.frame, code(f"{listed}\n{reading}"), EARLY)
+
+
+def _own(draw: Draw, source: ClassTable) -> tuple[Rows, Sample]:
+    """The same rows for all of one student's questions."""
+    rows = _students_rows(source, *draw.seed[:-1])
+    return rows, _sample(rows, source)
 
 
 def _shuffled(draw: Draw, names: Iterable[str]) -> list[str]:
     return draw.sample(names := list(names), len(names))
 
 
-def _fairest(questions: Iterable[Question]) -> Question:
+def fairest(questions: Iterable[Question]) -> Question:
     """The first on which every usual mistake loses a point.
 
     On some tables a mistake never shows, such as the median for the mean. It is then not named.
@@ -76,129 +71,94 @@ def _rounded(values: pd.DataFrame, spread: pd.Series) -> pd.DataFrame:
     return values.round({name: 2 - int(np.floor(np.log10(sd))) for name, sd in spread.items()})
 
 
-def largest_spread(draw: Draw, source: ClassTable) -> Question:
-    rows = _rows(draw, source)
+def largest_spread(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    rows, sample = _own(draw, source)
     table, sd = rows.table, rows.table.std()
     name = str(sd.idxmax())
+    rivals = [[rival] for rival in sd.index[sd > 0.999 * sd.max()].drop(name)]
     level = Mistake("size taken for spread", "Distances grow with the spread, not with the mean.")
-    variance = Mistake("variance in place of sd", "Take its square root.")
-    question = Question(
+    highest = table.mean().abs().idxmax()
+    slips = {
+        mistakes.POPULATION_SD: table[name].std(ddof=0),
+        mistakes.VARIANCE: sd[name] ** 2,
+        ALL_ROWS: source.frame[name].std(),
+    }
+    why = "The largest spread gives the largest differences."
+    yield Question(
         "Which variable would decide?",
         [
             f"This code takes your own {len(table)} units from the table; copy it into a new cell. "
             "Which variable would weigh most in distances on their raw values? And what is its "
             "standard deviation (sd)?",
-            _sample(rows, source).loading,
+            sample.loading,
         ],
         {
-            "variable": Names(
-                [name],
-                {level: [table.mean().abs().idxmax()]},
-                also=[[rival] for rival in sd.index[sd > 0.999 * sd.max()].drop(name)],
-                among=table.columns,
-            ),
-            "sd": Number(
-                sd[name],
-                {
-                    POPULATION_SD: table[name].std(ddof=0),
-                    variance: sd[name] ** 2,
-                    ALL_ROWS: source.frame[name].std(),
-                },
-            ),
+            "variable": Names([name], {level: [highest]}, also=rivals, among=table.columns),
+            "sd": Number(sd[name], slips),
         },
-        ["`table.std()` gives the standard deviation of every column."],
-        [
-            code("table.std()"),
-            "The largest spread gives the largest differences.",
-            sd.to_frame("sd"),
-        ],
+        working=[code("table.std()"), why, sd.to_frame("sd")],
     )
-    return _fairest([question])
 
 
-def standardise(draw: Draw, source: ClassTable) -> Question:
-    rows = _rows(draw, source)
+def standardise(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    rows, sample = _own(draw, source)
     centred = Mistake("not divided by the sd", "After subtracting the mean, divide by the sd.")
-
-    def about(unit: str, name: str) -> Question:
+    for unit, name in product(_shuffled(draw, rows.z.index), _shuffled(draw, rows.z.columns)):
+        if abs(rows.z[name][unit]) <= 0.7:  # The mistakes would give nearly the right answer.
+            continue
         column, whole = rows.table[name], source.frame[name]
-        deviation = column[unit] - column.mean()
+        value, mean = column[unit], column.mean()
         slips = {
-            POPULATION_SD: deviation / column.std(ddof=0),
-            centred: deviation,
-            EARLY: (column[unit] - whole.mean()) / whole.std(),
+            mistakes.POPULATION_SD: (value - mean) / column.std(ddof=0),
+            centred: value - mean,
+            EARLY: (value - whole.mean()) / whole.std(),
         }
-        return Question(
+        yield Question(
             "Standardise your table",
             [
                 f"Standardise these units. What is the value of `{name}` for {unit} then, to two "
                 "decimals?",
-                _sample(rows, source).loading,
+                sample.loading,
             ],
             {"z": Number(rows.z[name][unit], slips)},
-            ["`tutor.normalize(table)` subtracts each column's mean and divides by its sd."],
-            [
+            working=[
                 code(f"tutor.normalize(table).loc[{quoted(unit)}, {quoted(name)}]"),
-                f"The value is {number(column[unit])}, the mean {number(column.mean())} and the "
-                f"sd {number(column.std())}.",
+                arithmetic(f"z = (value − mean)/sd = {written_z(value, mean, column.std())}"),
             ],
         )
 
-    # Near 0, the mistakes would give nearly the right answer.
-    cells = product(_shuffled(draw, rows.z.index), _shuffled(draw, rows.z.columns))
-    return _fairest(about(*cell) for cell in cells if abs(rows.z[cell[1]][cell[0]]) > 0.7)
 
-
-def nearest(draw: Draw, source: ClassTable) -> Question:
-    rows = _rows(draw, source)
-    return _fairest(
-        samples.nearest(
-            rows.table,
-            name,
-            [
-                f"Which of these units is nearest to {name} on the raw values, and which after "
-                "standardising? Use squared Euclidean distances.",
-                _sample(rows, source).loading,
-            ],
-            "unit",
-            "These are the unit and its two neighbours:",
+def nearest(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    rows, sample = _own(draw, source)
+    why = "These are the unit and its two neighbours:"
+    for name in _shuffled(draw, rows.units_with_a_nearest()):
+        text = (
+            f"Which of these units is nearest to {name} on the raw values, and which after "
+            "standardising? Use squared Euclidean distances."
         )
-        for name in _shuffled(draw, rows.units_with_a_nearest())
-    )
+        yield samples.nearest(rows.table, name, [text, sample.loading], "unit", why)
 
 
-def ward_cut(draw: Draw, source: ClassTable) -> Question:
-    rows = _rows(draw, source)
-    title, opening = "Ward's method on your units", "Standardise these units"
-    return _fairest([samples.ward_cut(_sample(rows, source), rows.k, title, opening)])
+def ward_cut(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    rows, sample = _own(draw, source)
+    yield samples.ward_cut(sample, rows.k, "Ward's method on your units", "Standardise these units")
 
 
-def best_of_starts(draw: Draw, source: ClassTable) -> Question:
-    rows = _rows(draw, source)
-    question = samples.best_of_starts(_sample(rows, source), rows.poor_start)
-    # With another seed, a rare best result may be found or missed.
-    best = question.parts["many starts"]
-    others = [vko for vko in rows.best_results if abs(vko - best.key) > 1e-6]
-    parts = {**question.parts, "many starts": replace(best, also=others)}
-    return _fairest([replace(question, answer=parts)])
+def best_of_starts(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    rows, sample = _own(draw, source)
+    yield samples.best_of_starts(sample, rows.poor_start, rows.best_results)
 
 
-def choose_k(draw: Draw, source: ClassTable) -> Question:
-    rows = _rows(draw, source)
-    sample, widths = _sample(rows, source), rows.silhouettes
-    k = TRIED_K[widths.argmax()]
+def choose_k(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    rows, sample = _own(draw, source)
+    widths, k = rows.silhouettes, TRIED_K[rows.silhouettes.argmax()]
     lowest = Mistake("lowest silhouette chosen", "A higher silhouette is better.")
     on_squares = Mistake("silhouette on squared distances", "Use the plain Euclidean distances.")
-
-    def highest(table: pd.DataFrame) -> float:
-        tree = tree_of(table, "ward")
-        return max(silhouette(distances(table), tree.cut(each)) for each in TRIED_K)
-
-    slips = sample.badly_prepared(highest) | {
+    slips = sample.badly_prepared(lambda wrong: wrong.silhouettes.max()) | {
         lowest: widths.min(),
         on_squares: silhouette(squared(rows.z), rows.tree.cut(k)),
     }
-    question = Question(
+    yield Question(
         "How many clusters?",
         [
             "The silhouette, from −1 to 1, says how much nearer units are to their own cluster "
@@ -208,17 +168,15 @@ def choose_k(draw: Draw, source: ClassTable) -> Question:
             sample.loading,
         ],
         {"k": Number(k, {lowest: widths.idxmin()}), "silhouette": Number(widths[k], slips)},
-        ["`tree.cut(2)` gives the labels of the first cut."],
-        [
+        working=[
             code(f"{WARD}\ntutor.indices.silhouette(tutor.distances(z), tree.cut({k}))"),
             widths.rename_axis("k").to_frame("silhouette"),
         ],
     )
-    return _fairest([question])
 
 
-def describe_cluster(draw: Draw, source: ClassTable) -> Question:
-    rows = _rows(draw, source)
+def describe_cluster(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    rows, sample = _own(draw, source)
     # `name_clusters` prints the means of k clusters, so this asks about one that it lacks.
     coarse, fine = (rows.tree.cut(k) for k in (rows.k, rows.k + 1))
     sizes = fine.map(fine.value_counts())
@@ -226,14 +184,12 @@ def describe_cluster(draw: Draw, source: ClassTable) -> Question:
     member = draw.choice(sizes.index[sizes == sizes.max()])
     # To two decimals, a tiny mean would be 0.
     names = sorted(_shuffled(draw, rows.z.columns), key=lambda n: rows.table[n].abs().mean() < 0.5)
-    return _fairest(
-        samples.describe_cluster(_sample(rows, source), rows.k + 1, member, name, f"`{name}`")
-        for name in names
-    )
+    for name in names:
+        yield samples.describe_cluster(sample, rows.k + 1, member, name, f"`{name}`")
 
 
-def name_clusters(draw: Draw, source: ClassTable) -> Question:
-    rows = _rows(draw, source)
+def name_clusters(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    rows, _ = _own(draw, source)
     table, labels = rows.table, rows.tree.cut(rows.k)
     means = table.groupby(labels).mean().rename(lambda label: f"cluster {label}")
     means.loc["all"] = table.mean()
@@ -243,7 +199,7 @@ def name_clusters(draw: Draw, source: ClassTable) -> Question:
         "who knows the subject but not the method."
     )
     shown = _rounded(means, table.std()).T
-    return samples.name_clusters(labels, [text, shown], "numbers from the table")
+    yield samples.name_clusters(labels, [text, shown], "numbers from the table")
 
 
 # The questions below need no computer. Each draws other rows, so as not to answer one above.
@@ -267,40 +223,41 @@ def _is_worth_working(shown: pd.DataFrame) -> bool:
     return bool(exact.min() > 0.1 and abs(rounded.sum() / exact.sum() - 1) < 0.01)
 
 
-def _distance_question(shown: pd.DataFrame) -> Question:
-    z = _standardised(shown)
-    steps = z.iloc[0] - z.iloc[1]
-    slips = {
-        NOT_STANDARDISED: ((steps * shown.iloc[3]) ** 2).sum(),
-        UNSQUARED: np.hypot(*steps),
-        MANHATTAN: steps.abs().sum(),
-    }
-    terms = " + ".join(square_of_difference(a, b) for a, b in z.round(2).T.to_numpy())
-    return Question(
-        "Standardise, then measure",
-        [
-            "Here are two units, and the mean and sd of two variables in the whole table. "
-            f"Standardise the four values. Give the z of {z.index[0]} in `{z.columns[0]}`, and the "
-            "squared Euclidean distance between the standardised units, to two decimals.",
-            shown,
-        ],
-        {
-            "z": Number(z.iloc[0, 0], by_hand=True),
-            "distance": Number((steps**2).sum(), slips, by_hand=True),
-        },
-        ["z = (value − mean) / sd."],
-        ["z = (value − mean) / sd gives:", z.round(2), arithmetic(f"distance = {terms}")],
-    )
+def _written_distance(z: Floats) -> str:
+    def write(digits: int) -> str:
+        return " + ".join(square_of_difference(a, b, digits) for a, b in z.T)
+
+    return equation(write, lambda printed: ((printed[0] - printed[1]) ** 2).sum(), z, digits=2)
 
 
-def distance_by_hand(draw: Draw, source: ClassTable) -> Question:
-    def pair() -> pd.DataFrame:
-        return draw.until(lambda: _pair_with_statistics(draw, source.frame), _is_worth_working)
+def distance_by_hand(draw: Draw, source: ClassTable) -> Iterator[Question]:
+    while True:
+        shown = draw.until(lambda: _pair_with_statistics(draw, source.frame), _is_worth_working)
+        z = _standardised(shown)
+        steps = z.iloc[0] - z.iloc[1]
+        slips = {
+            mistakes.NOT_STANDARDISED: ((steps * shown.iloc[3]) ** 2).sum(),
+            mistakes.UNSQUARED: np.hypot(*steps),
+            mistakes.MANHATTAN: steps.abs().sum(),
+        }
+        distance = arithmetic(f"distance = {_written_distance(z.to_numpy())}")
+        yield Question(
+            "Standardise, then measure",
+            [
+                "Here are two units, and the mean and sd of two variables in the whole table. "
+                f"Standardise the four values. Give the z of {z.index[0]} in `{z.columns[0]}`, and "
+                "the squared Euclidean distance between the standardised units, to two decimals.",
+                shown,
+            ],
+            {
+                "z": Number(z.iloc[0, 0], by_hand=True),
+                "distance": Number((steps**2).sum(), slips, by_hand=True),
+            },
+            working=["z = (value − mean) / sd gives:", z, distance],
+        )
 
-    return _fairest(_distance_question(pair()) for _ in count())
 
-
-def read_dendrogram(draw: Draw, source: ClassTable) -> Question:
+def read_dendrogram(draw: Draw, source: ClassTable) -> Iterator[Question]:
     tree = fair_rows(source.frame, draw).tree
     # The last merge adds at least a fifteenth of the total, so a cut into 2 is always visible.
     gaps = {k: tree.levels[1 - k] - tree.levels[-k] for k in TRIED_K}
@@ -308,14 +265,8 @@ def read_dendrogram(draw: Draw, source: ClassTable) -> Question:
     labels, level = tree.cut(k), round(tree.levels[-k] + gaps[k] / 2, 1)
     sizes = labels.map(labels.value_counts())
     unit = draw.choice(sizes.index[sizes == sizes[sizes > 1].min()])
-
-    def company(clusters: int) -> list[str]:
-        cut = tree.cut(clusters)
-        return list(cut.index[cut == cut[unit]])
-
-    merges = Mistake("merges counted", "Count the branches that the cut crosses.")
-    high = Mistake("cut too high", "One merge above the cut is counted.")
-    question = Question(
+    own, wider = (list(cut.index[cut == cut[unit]]) for cut in (labels, tree.cut(k - 1)))
+    yield Question(
         "Read a dendrogram",
         [
             f"Cut this dendrogram at level {number(level)}. How many clusters (k) does that give? "
@@ -323,20 +274,18 @@ def read_dendrogram(draw: Draw, source: ClassTable) -> Question:
             dendrogram(tree),
         ],
         {
-            "k": Number(k, {merges: k - 1}),
-            "units": Names(company(k), {high: company(k - 1)}, among=tree.units),
+            "k": Number(k, {mistakes.MERGES_COUNTED: k - 1}),
+            "units": Names(own, {mistakes.CUT_TOO_HIGH: wider}, among=tree.units),
         },
-        ["Lay a ruler across the picture at that level. Each branch it crosses is a cluster."],
-        f"The cut lies between the merges at {number(tree.levels[-k], 2)} and "
+        working=f"The cut lies between the merges at {number(tree.levels[-k], 2)} and "
         f"{number(tree.levels[1 - k], 2)}. The clusters are {groups(labels)}.",
     )
-    return _fairest([question])
 
 
-def read_profiles(draw: Draw, source: ClassTable) -> Question:
+def read_profiles(draw: Draw, source: ClassTable) -> Iterator[Question]:
     rows = fair_rows(source.frame, draw)
     first, second = draw.sample(rows.telling_variables(), 2)
-    return samples.read_profiles(
+    yield samples.read_profiles(
         _sample(rows, source),
         rows.tree.cut(rows.k),
         f"These are the profiles of {rows.k} clusters. Give the number of the cluster with the "

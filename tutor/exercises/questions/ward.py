@@ -3,14 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from tutor import Tree
 from tutor._common.printout import Arithmetic
 from tutor._common.types import Floats, Ints
-from tutor.cluster.labels import squared_deviations, vko, vko_terms
-from tutor.cluster.results.tree import Tree
+from tutor.cluster.labels import squared_deviations, vko_terms
 from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers, numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
-from tutor.exercises.questions.common import arithmetic, groups, tree_of, written_question
+from tutor.exercises.questions.kinds import written_question
+from tutor.exercises.questions.points import tree_of
+from tutor.exercises.questions.showing import arithmetic, groups
 
 INCREASE = Mistake(
     "VKO increase in place of the total", "Add the VKO that the clusters had before this merge."
@@ -44,9 +46,7 @@ def _tree(draw: Draw, count: int) -> Tree:
 
 def vko_by_variable(draw: Draw) -> Question:
     codes = np.array([0, 0, 1, 1, 1])
-    table = draw.until(
-        lambda: draw.points(5), lambda t: not (t.to_numpy()[2:].sum(axis=0) % 3).any()
-    )
+    table = draw.points(5, where=lambda x: not (x[2:].sum(axis=0) % 3).any())
     key, slips = _vko_and_slips(table.to_numpy(float), codes)
     return Question(
         "VKO, variable by variable",
@@ -140,12 +140,10 @@ def vko_function(draw: Draw) -> Question:
     def expected(rows: list[list[int]]) -> Answer:
         x = np.array(rows, float)
         axis = Mistake("one mean for the whole table", "Each column has its own mean: axis=0.")
-        _, slips = _vko_and_slips(x, np.zeros(len(x), dtype=np.intp))
+        key, slips = _vko_and_slips(x, np.zeros(len(x), dtype=np.intp))
         del slips[GRAND_MEAN]  # With one cluster, that is the right mean.
-        return Number(
-            vko(pd.DataFrame(x), [1] * len(x)),
-            {axis: ((x - x.mean()) ** 2).sum()} | {m: parts.sum() for m, parts in slips.items()},
-        )
+        totals = {mistake: parts.sum() for mistake, parts in slips.items()}
+        return Number(key.sum(), {axis: ((x - x.mean()) ** 2).sum()} | totals)
 
     head = "def cluster_vko(points):\n    "
     return function_question(
