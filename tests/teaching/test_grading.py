@@ -23,7 +23,7 @@ from tests.exercises.filled_in import (
 from tests.teaching.desk import FULL, read_csv
 from tutor import InputError
 from tutor.exercises.course import HOMEWORK
-from tutor.exercises.questions.common import POPULATION_SD
+from tutor.exercises.questions.mistakes import POPULATION_SD
 from tutor.exercises.records import MIME_TYPE, Record
 from tutor.teaching.grading import submissions
 from tutor.teaching.grading.run import grade
