@@ -125,7 +125,7 @@ def describe_cluster(sample: Sample, k: int, member: str, variable: str, words: 
 
     def values_in(rows: Clustering) -> pd.Series:
         cut = rows.tree.cut(k)
-        return rows.table[variable].loc[cut.index[cut == cut[member]]]
+        return rows.table[variable][cut.eq(cut[member])]
 
     values, mixed_up = values_in(sample.rows), {m: values_in(r) for m, r in sample.mix_ups.items()}
     scaled = Mistake("standardised values described", "Describe clusters in the raw units.")
