@@ -1,6 +1,7 @@
 """Marking over several days: late work, typed marks, old copies and interrupted runs."""
 
 import errno
+import json
 import os
 import shutil
 import subprocess
@@ -14,8 +15,9 @@ from openpyxl.chart import BarChart, Reference
 from tests.exercises.filled_in import ESSAY
 from tests.teaching.desk import FULL
 from tutor import InputError
+from tutor.exercises import Assignment
 from tutor.exercises.course import HOMEWORK
-from tutor.teaching.grading import folder
+from tutor.teaching.grading import folder, run
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 
@@ -184,15 +186,95 @@ def test_saying_whose_an_unreadable_file_is(graded):
     assert graded.grade()["007"]["total"] == "5"
 
 
-def test_entries_about_a_file_do_not_reach_its_former_owner(graded):
-    graded.open().type(1, Q6=3, comment="About the file.")
+def test_marks_follow_their_file_and_its_comment_reaches_nobody(graded):
+    window = graded.open().type(1, Q6=3, comment="About the file.")
     graded.grade()
     graded.say_whose("a.ipynb", "3")
     rows = graded.grade()
-    assert totals(rows) == {"1": "", "2": FULL, "3": FULL}
+    assert graded.notices == ["Marks moved with their files: 'Q6 from 1 to 3'."]
+    assert totals(rows) == {"1": "", "2": FULL, "3": "16"}
+    assert [graded.open().cell(student, "Q6").value for student in "13"] == [None, 3]
     assert "is now 3's" in rows["1"]["flags"]
     assert graded.open().cell(1, "comment").value == "About the file."
     assert not [p for p in graded.out.glob("feedback/*") if b"About the" in p.read_bytes()]
+    window.save()
+    assert graded.grade() == rows
+    graded.say_whose("a.ipynb", None)
+    rows = graded.grade()
+    assert (totals(rows), rows["1"]["flags"]) == ({"1": "16", "2": FULL}, "")
+
+
+def test_a_mark_that_follows_its_file_replaces_none(graded):
+    graded.open().type(1, Q6=3).type(2, Q6=1)
+    graded.say_whose("b.ipynb", "1")
+    rows = graded.grade()
+    assert [graded.open().cell(student, "Q6").value for student in "12"] == [3, 1]
+    assert "Q6 changed" in rows["1"]["flags"]
+    assert "Q6 is not used" in rows["2"]["flags"]
+
+
+def test_marks_follow_a_scan(graded):
+    (graded.inbox / "scan.pdf").write_bytes(b"%PDF")
+    graded.grade()
+    graded.say_whose("scan.pdf", "7")
+    graded.grade()
+    graded.open().type(7, Q1=3, Q6=2)
+    graded.say_whose("scan.pdf", "8")
+    assert totals(graded.grade()) == {"1": FULL, "2": FULL, "8": "5"}
+
+
+@pytest.mark.parametrize("before", [None, 2])
+def test_a_mark_that_she_empties_in_an_open_sheet_stays_empty(graded, before):
+    graded.open().type(1, Q1=before)
+    graded.grade()
+    window = graded.open().type(1, Q1=1)
+    assert graded.grade()["1"]["total"] == "11"
+    window.type(1, Q1=None)
+    assert graded.grade()["1"]["total"] == FULL
+    fresh = graded.open()
+    assert fresh.cell(1, "Q1").value is None
+    # The same file could have come from a second window that never held the mark.
+    assert fresh.cell(1, "to settle").value == (None if before else "Q1 before it was emptied: 1")
+
+
+def test_two_markers_may_share_out_one_copy(graded):
+    hers, his = graded.open(), graded.open()
+    for window, student, mark in (hers, 1, 1), (his, 2, 2), (hers, 1, 3):
+        window.type(student, Q6=mark)
+        rows = graded.grade()
+    assert [(row["total"], row["flags"]) for row in rows.values()] == [("16", ""), ("15", "")]
+
+
+def test_only_new_files_are_judged_until_the_keys_may_have_changed(graded, monkeypatch):
+    late, students, question = graded.hand_in("late.ipynb", "3"), set(), Assignment.question
+
+    def noted(self, number, student, edition=None):
+        students.add(student)
+        return question(self, number, student, edition)
+
+    def judged(source, **options):
+        students.clear()
+        graded.grade(source, **options)
+        return students - {""}
+
+    monkeypatch.setattr(Assignment, "question", noted)
+    assert (judged(late), judged(graded.inbox)) == ({"3"}, set())
+    remembered = graded.contents()
+    assert judged(None, assignment="week1") == {"1", "2", "3"}
+    assert graded.contents() == remembered
+    monkeypatch.setattr(run, "DATA", graded.inbox)
+    assert judged(None) == {"1", "2", "3"}
+
+
+def test_a_folder_without_remembered_results(graded):
+    graded.open().type(1, Q6=2)
+    rows, page, path = graded.grade(), graded.page(1), graded.out / "class.json"
+    saved = json.loads(path.read_bytes()) | {"format": 2}
+    del saved["judged_by"]
+    for file in saved["files"]:
+        del file["results"]
+    path.write_text(json.dumps(saved))
+    assert (graded.grade(None), graded.page(1)) == (rows, page)
 
 
 def test_her_columns_formulas_rows_and_sheets_stay(graded):

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tutor.exercises.student_id import as_id
 from tutor.io.cells import text_in
 from tutor.teaching.grading.saves import Save
 
@@ -16,8 +17,6 @@ Value = str | float | None
 
 # Among the cells that a row shows, the number of the submission that it is about.
 FILE_NUMBER = "#file"
-# The header is kept as one more row, so that a column of hers outlives an old copy while empty.
-HEADER = ""
 COMMENT = "comment"
 # Marks a row that only the lecturer made, and that she can therefore delete.
 BY_HAND = "#by hand"
@@ -25,6 +24,7 @@ BY_HAND = "#by hand"
 TO_SETTLE = "to settle"
 # In place of a run, for an entry that was typed somewhere else than in the workbook.
 ELSEWHERE = -1
+_REWRITTEN = re.compile(r"\s|_x[0-9A-Fa-f]{4}_")
 
 
 class Entry(NamedTuple):
@@ -38,8 +38,12 @@ class Entry(NamedTuple):
     file: int = 0
 
     @property
+    def text(self) -> str:
+        return self.formula or written(self.value)
+
+    @property
     def is_blank(self) -> bool:
-        return not self.formula and not written(self.value).strip()
+        return not self.text.strip()
 
     def says_the_same(self, other: "Entry") -> bool:
         """A formula has no value in a workbook until a spreadsheet program has saved it."""
@@ -51,10 +55,14 @@ def written(value: Value) -> str:
     return text_in(float(value) if isinstance(value, int) else value)
 
 
+def id_in(value: Value) -> str:
+    """A cell as a student's ID, without the apostrophe that keeps it text."""
+    return as_id(written(value).lstrip("'")[:80])
+
+
 def alike(a: Value, b: Value) -> bool:
     """Equal, but for the spaces, line ends and escapes that spreadsheet programs rewrite."""
-    first, second = (re.sub(r"\s|_x[0-9A-Fa-f]{4}_", "", written(each)) for each in (a, b))
-    return first == second
+    return a == b or _REWRITTEN.sub("", written(a)) == _REWRITTEN.sub("", written(b))
 
 
 def as_mark(value: Value) -> float | None:
@@ -104,11 +112,14 @@ class History:
         cells = self.entries.get(row, {})
         return {heading: each[-1] for heading, each in cells.items() if not each[-1].is_blank}
 
+    def latest(self, row: str, heading: str) -> Entry:
+        return self.of(row, heading)[-1]
+
     def add(self, row: str, heading: str, entry: Entry) -> None:
         self.entries.setdefault(row, {}).setdefault(heading, []).append(entry)
 
     def set_aside(self, row: str, note: str, run: int) -> None:
-        earlier = written(self.of(row, TO_SETTLE)[-1].value)
+        earlier = written(self.latest(row, TO_SETTLE).value)
         if note not in earlier.split("\n"):
             self.add(row, TO_SETTLE, Entry(f"{earlier}\n{note}".strip(), run=run))
 
@@ -120,35 +131,37 @@ class History:
         entries, as_written = self.of(row, heading), self.as_written(row, heading, save.copy)
         since = [each for each in entries if each.copy == save.copy and each.run > save.copy]
         latest, last_seen = entries[-1], [as_written, *since][-1]
-        is_known = found.is_blank or any(map(found.says_the_same, entries))
         if found.says_the_same(latest):
             if latest.value is None and found.value is not None:  # A formula's first result.
                 self.add(row, heading, found._replace(file=latest.file))
             return None
-        if save.is_old and (is_known or not latest.is_blank):
-            return None if is_known else found
-        is_undone = found.says_the_same(as_written)
-        if is_undone:
-            # Taken back, or never seen in this window? A comment in doubt must not be shown.
-            in_doubt = (row, heading) in save.changed_before and latest is last_seen
-            if not (in_doubt and (save.goes_on or heading == COMMENT)):
-                return found if in_doubt and latest.is_blank else None
-        elif found.says_the_same(last_seen) or (found.is_blank and latest is not as_written):
+        if found.says_the_same(last_seen):  # This copy is only behind.
             return None
+        is_knowing = latest is last_seen and (
+            save.goes_on or not any(map(found.says_the_same, since))
+        )
+        if save.is_old:
+            if any(map(found.says_the_same, entries)):
+                return None
+            if not latest.is_blank:
+                return found
+        elif found.says_the_same(as_written):
+            # Taken back, or never seen in this window? A comment in doubt must not be shown.
+            if (row, heading) not in save.changed_before or latest is not last_seen:
+                return None
+            if latest.is_blank:
+                return found
+            if not save.goes_on and heading != COMMENT:
+                return None
+            is_knowing = False
         same = found.value is not None and alike(found.value, latest.value)  # A formula has moved.
-        self.add(
-            row, heading, found._replace(file=latest.file if same else self.file_in(row, save.copy))
-        )
-        knowingly = (
-            latest is last_seen
-            and not is_undone
-            and (save.goes_on or not any(map(found.says_the_same, since)))
-        )
-        return None if same or knowingly or latest.is_blank else latest
+        file = latest.file if same else self.file_in(row, save.copy)
+        self.add(row, heading, found._replace(file=file))
+        return None if same or is_knowing or latest.is_blank else latest
 
     def confirm(self, row: str, heading: str, found: Entry) -> None:
         """She has seen the submission on show in this copy, and her entry stands."""
-        latest, file = self.of(row, heading)[-1], self.file_in(row, found.copy)
+        latest, file = self.latest(row, heading), self.file_in(row, found.copy)
         current = latest.says_the_same(found) and latest.copy <= found.copy
         if current and not latest.is_blank and latest.file != file:
             self.add(row, heading, latest._replace(copy=found.copy, run=found.run, file=file))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from tutor._common.errors import InputError
-from tutor.exercises.student_id import as_id, canonical
+from tutor.exercises.student_id import canonical
 from tutor.io.cells import text_in
 from tutor.io.sheets import load_sheet
+from tutor.teaching.grading.cells import id_in
 from tutor.teaching.grading.platforms import CANVAS, MOODLE, Platform
 
 Rows = list[list[str]]
@@ -27,8 +27,7 @@ class Person(NamedTuple):
     sender: str = ""
 
 
-@dataclass(frozen=True)
-class ClassList:
+class ClassList(NamedTuple):
     """The sheet as it was given, and the people in it by their rows."""
 
     rows: Rows
@@ -60,28 +59,44 @@ def _matches(ids: Sequence[str], submitted: Collection[str]) -> int:
 
 def _best_ids(rows: Rows, columns: range, submitted: Collection[str]) -> list[str]:
     """The column with most of the submitted IDs. They may stand before the @ of an address."""
-    whole = [[as_id(row[j].lstrip("'")[:80]) for row in rows] for j in columns]
+    whole = [[id_in(row[j]) for row in rows] for j in columns]
     local = [[cell.partition("@")[0] for cell in column] for column in whole]
     return max([*whole, *local, [""] * len(rows)], key=lambda ids: _matches(ids, submitted))
 
 
-def _on_platform(
-    rows: Rows,
-    platform: Platform,
-    numbers: dict[int, str],
-    names: slice,
-    details: range,
-    submitted: Collection[str],
-) -> ClassList:
-    ids = _best_ids(rows, details, submitted)
-    # The sheet need not hold student IDs at all. Then each notebook says whose numbers it has.
-    if 2 * _matches(ids, submitted) < max(len(submitted), 1):
-        ids = [""] * len(rows)
+def _platform_ids(rows: Rows, columns: range, submitted: Collection[str]) -> list[str]:
+    """The sheet need not hold student IDs at all. Then each notebook says whose numbers it has."""
+    ids = _best_ids(rows, columns, submitted)
+    return ids if 2 * _matches(ids, submitted) >= max(len(submitted), 1) else [""] * len(rows)
+
+
+def _canvas(rows: Rows, submitted: Collection[str]) -> ClassList | None:
+    header = rows[0]
+    has_names = header[:2] == ["Student", "ID"] or header[1:3] == ["FirstName", "ID"]
+    if not has_names or "Section" not in header:
+        return None
+    j = header.index("ID")
+    ids = _platform_ids(rows, range(j + 1, header.index("Section")), submitted)
     people = {
-        i: Person(ids[i], " ".join(rows[i][names]), platform.label(number))
-        for i, number in numbers.items()
+        i: Person(ids[i], " ".join(row[:j]), CANVAS.label(row[j]))
+        for i, row in enumerate(rows)
+        if row[j].isdecimal() and row[0] != "Student, Test"
     }
-    return ClassList(rows, people, platform)
+    return ClassList(rows, people, CANVAS)
+
+
+def _moodle(rows: Rows, submitted: Collection[str]) -> ClassList | None:
+    found = [_PARTICIPANT.fullmatch(row[0]) for row in rows[1:]]
+    words = {each[1] for each in found if each}
+    if not all(found) or len(words) != 1 or not (grade := moodle_grade_column(rows)):
+        return None
+    ids = _platform_ids(rows, range(2, grade - 1), submitted)
+    # With anonymous marking, only the status stands between the participant and the grade.
+    people = {
+        i: Person(ids[i], rows[i][1] if grade > 2 else "", MOODLE.label(each[2]))
+        for i, each in enumerate(filter(None, found), 1)
+    }
+    return ClassList(rows, people, MOODLE)
 
 
 def _plain(rows: Rows, submitted: Collection[str]) -> ClassList:
@@ -112,26 +127,7 @@ def _plain(rows: Rows, submitted: Collection[str]) -> ClassList:
 
 def understand(rows: Rows, submitted: Collection[str]) -> ClassList:
     """Find the people in a sheet, given the canonical IDs that were typed into the notebooks."""
-    header = rows[0]
-    if "Section" in header and (
-        header[:2] == ["Student", "ID"] or header[1:3] == ["FirstName", "ID"]
-    ):
-        j = header.index("ID")
-        numbers = {
-            i: row[j]
-            for i, row in enumerate(rows)
-            if row[j].isdecimal() and row[0] != "Student, Test"
-        }
-        details = range(j + 1, header.index("Section"))
-        return _on_platform(rows, CANVAS, numbers, slice(j), details, submitted)
-    found = [_PARTICIPANT.fullmatch(row[0]) for row in rows[1:]]
-    prefixes = {each[1] if each else None for each in found}
-    if len(prefixes) == 1 and None not in prefixes and (grade := moodle_grade_column(rows)):
-        numbers = {i: each[2] for i, each in enumerate(found, 1) if each}
-        # With anonymous marking, only the status stands between the participant and the grade.
-        names = slice(1, 2 if grade > 2 else 1)
-        return _on_platform(rows, MOODLE, numbers, names, range(2, grade - 1), submitted)
-    return _plain(rows, submitted)
+    return _canvas(rows, submitted) or _moodle(rows, submitted) or _plain(rows, submitted)
 
 
 def check_is_this_class(given: ClassList, path: Path, ids: set[str], senders: set[str]) -> None:
@@ -143,11 +139,8 @@ def check_is_this_class(given: ClassList, path: Path, ids: set[str], senders: se
         raise InputError(
             f"'{path}' has other participant numbers; give this assignment's worksheet."
         )
-    if (
-        ids
-        and not senders & listed
-        and not ids & {canonical(each.student) for each in given.people.values()}
-    ):
+    enrolled = {canonical(each.student) for each in given.people.values()}
+    if ids and not senders & listed and not ids & enrolled:
         raise InputError(
             f"'{path}' holds none of the submitted IDs; give this class's list. "
             "A Moodle worksheet must be that of an assignment graded in points."

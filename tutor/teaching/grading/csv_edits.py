@@ -6,19 +6,21 @@ from functools import cache
 from pathlib import Path
 
 from tutor._common.errors import InputError
-from tutor.exercises.student_id import as_id, canonical
+from tutor._common.notation import counted
+from tutor.exercises.student_id import canonical
 from tutor.io.sheets import load_sheet
 from tutor.teaching.grading.cells import (
     COMMENT,
     ELSEWHERE,
     FILE_NUMBER,
-    HEADER,
     Entry,
     History,
     Value,
     as_mark,
+    id_in,
     written,
 )
+from tutor.teaching.grading.folder import content_of
 from tutor.teaching.grading.grades_csv import (
     GRADES,
     NOT_EDITS,
@@ -30,7 +32,9 @@ from tutor.teaching.grading.grades_csv import (
 )
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import LAST_ANSWER
+from tutor.teaching.grading.saves import HEADER
 from tutor.teaching.grading.students import BELONGS_TO
+from tutor.teaching.grading.workbook import MARKS
 
 
 def _read(content: bytes, path: Path) -> list[dict[str, str]]:
@@ -39,14 +43,13 @@ def _read(content: bytes, path: Path) -> list[dict[str, str]]:
         rows = [[sheet.text(cell).strip() for cell in row] for row in sheet.cells]
         for top, headings in enumerate(rows):
             if "student" in headings and "total" in headings:
-                names = [
-                    heading
-                    if heading and heading not in headings[:place]
-                    else f"column {place + 1}"
-                    for place, heading in enumerate(headings)
-                ]
-                used = [j for j, name in enumerate(headings) if any(row[j] for row in rows[top:])]
-                return [{names[j]: row[j] for j in used} for row in rows[top + 1 :] if any(row)]
+                columns = {
+                    name if name and name not in headings[:j] else f"column {j + 1}": j
+                    for j, name in enumerate(headings)
+                    if any(row[j] for row in rows[top:])
+                }
+                lines = filter(any, rows[top + 1 :])
+                return [{name: line[j] for name, j in columns.items()} for line in lines]
     raise InputError(
         f"'{path}' has lost its headings 'student' and 'total'. Type them back, or move the file "
         "out of the folder, and it is written anew."
@@ -64,29 +67,21 @@ def _unchanged(text: str, ours: Value) -> bool:
 
 def _id_in(line: dict[str, str]) -> str:
     """Excel turns a long ID into 7.1E+12."""
-    return "" if re.search(r"\dE\+\d", line["student"]) else as_id(line["student"].lstrip("'")[:80])
+    return "" if re.search(r"\dE\+\d", line["student"]) else id_in(line["student"])
 
 
 def _as_we_wrote(line: dict[str, str], written_lines: list[Line]) -> Line:
     """The line that this one was, by its student and its file, or by whichever is left."""
-    student = canonical(_id_in(line))
-    by_id = [
-        each
-        for each in written_lines
-        if student and canonical(written(each.get("student"))) == student
-    ]
-    file = line.get("file", "")
-    by_file = [
-        each for each in by_id or written_lines if file and _unchanged(file, each.get("file"))
-    ]
-    if not by_file and file:
-        by_file = [each for each in written_lines if file == each.get("file")]
-    # Of lines that are alike in both, it is the one that it differs from least.
-    return min(
-        by_file or by_id,
-        key=lambda each: sum(text != written(each.get(h)) for h, text in line.items()),
-        default={},
-    )
+    student, file = canonical(_id_in(line)), line.get("file", "")
+
+    def with_file(lines: list[Line]) -> list[Line]:
+        return [each for each in lines if file and _unchanged(file, each["file"])]
+
+    def differences(ours: Line) -> int:
+        return sum(text != written(ours.get(heading)) for heading, text in line.items())
+
+    by_id = [e for e in written_lines if student and canonical(written(e["student"])) == student]
+    return min(with_file(by_id) or with_file(written_lines) or by_id, key=differences, default={})
 
 
 def _as_typed(heading: str, text: str) -> Value:
@@ -98,29 +93,35 @@ def _as_typed(heading: str, text: str) -> Value:
 class Edits:
     """Reads grades.csv against the lines that the ledger says were written. `count` is in cells."""
 
-    def __init__(self, ledger: Ledger, workbook_headings: Collection[str]) -> None:
-        self._ledger, self._history, self._taken = ledger, ledger.grades_csv, workbook_headings
-        self._lines_of = cache(self._lines_in)
-        self.count = 0
+    def __init__(self, path: Path, ledger: Ledger, workbook_headings: Collection[str]) -> None:
+        self._path, self._ledger, self._taken = path, ledger, workbook_headings
+        self._history, self._lines_of = ledger.grades_csv, cache(self._lines_in)
+        self.content, self.count = content_of(path), 0
 
     def _lines_in(self, run: int) -> list[Line]:
         lines = (self._history.shown_in(key, run) for key in self._history.shown)
         return [line for line in lines if line.get(FILE_NUMBER) is not None]
 
-    def move(self, content: bytes, path: Path) -> None:
-        # Format 1 has no column of runs; its lines are in the ledger as those of run 0.
-        usual = 0 if self._lines_of(0) else self._ledger.run
-        for place, line in enumerate(_read(content, path), 2):
+    def move(self) -> list[str]:
+        """Take her edits into the ledger. Gives a notice if there were any."""
+        if not self.content or self._ledger.saves.note(self.content):
+            return []
+        for place, line in enumerate(_read(self.content, self._path), 2):
+            # Format 1 has no column of runs; its lines are in the ledger as those of run 0.
+            usual = 0 if RUN not in line and self._lines_of(0) else self._ledger.run
             self._move_line(line, place, int(line[RUN]) if line.get(RUN, "").isdecimal() else usual)
+        moved = counted(self.count, "cell")
+        return [f"Moved from {GRADES} to {MARKS}: {moved}."] if self.count else []
 
     def _is_news(self, source: str, heading: str, text: str) -> bool:
         """While the file is open in Excel it cannot be replaced, so an edit is met again."""
-        if self._history.of(source, heading)[-1].value == text:
+        if self._history.latest(source, heading).value == text:
             return False
         self._history.add(source, heading, Entry(text, run=self._ledger.run))
         return True
 
     def _move_line(self, line: dict[str, str], place: int, run: int) -> None:
+        marks, files = self._ledger.marks_sheet, self._ledger.files_sheet
         ours, student = _as_we_wrote(line, self._lines_of(run)), canonical(_id_in(line))
         known = ours or next(iter(self._lines_of(run)), {})
         file, key = int(ours.get(FILE_NUMBER) or 0), written(ours.get(STUDENT_KEY))
@@ -135,15 +136,13 @@ class Edits:
             is_new_column = heading not in known and heading != BELONGS_TO
             target = own_heading(heading, self._taken) if is_new_column else heading
             if is_new_column and self._is_news(f"header {run}", heading, heading):
-                self._ledger.marks_sheet.add(HEADER, target, Entry(target, run=self._ledger.run))
+                marks.add(HEADER, target, Entry(target, run=self._ledger.run))
             is_edit = text and not _unchanged(text, ours.get(heading))
             if not (is_edit and self._is_news(f"{key} {file} {run}", heading, text)):
                 continue
             self.count += 1
             if heading == BELONGS_TO or not key:
-                self._enter(
-                    self._ledger.files_sheet, str(file), heading, text, heading == BELONGS_TO
-                )
+                self._enter(files, str(file), heading, text, has_cell=heading == BELONGS_TO)
             else:
                 # Format 1 had a line for each file. Two with one ID may be two people's.
                 is_shared = sum(each.get(STUDENT_KEY) == key for each in self._lines_of(run)) > 1
@@ -151,13 +150,13 @@ class Edits:
                     is_shared and heading == COMMENT
                 )
                 marked = file if ours.get(LAST_ANSWER) else 0
-                self._enter(self._ledger.marks_sheet, key, target, text, has_cell, marked)
+                self._enter(marks, key, target, text, has_cell, marked)
 
     def _enter(
         self, sheet: History, key: str, heading: str, text: str, has_cell: bool, file: int = 0
     ) -> None:
         """Into its own cell, unless that would replace what she typed in the workbook."""
-        latest, run = sheet.of(key, heading)[-1], self._ledger.run
+        latest, run = sheet.latest(key, heading), self._ledger.run
         if has_cell and _unchanged(text, latest.value):
             return
         if has_cell and (latest.is_blank or (latest.copy == ELSEWHERE and latest.file == file)):

@@ -9,15 +9,16 @@ from tutor.teaching.grading.grades_csv import GRADES
 from tutor.teaching.grading.ledger import LEDGER, Ledger, load
 from tutor.teaching.grading.pages import FEEDBACK, REPORT
 from tutor.teaching.grading.upgrade import COMPUTED, from_format_1
+from tutor.teaching.grading.upload import UPLOAD
 from tutor.teaching.grading.workbook import MARKS
 
-BACKUPS, UPLOAD = "backups", "upload"
+BACKUPS = "backups"
 
 
-def open_ledger(out: Path) -> Ledger | None:
-    """What the folder remembers; None if it is new."""
+def open_ledger(out: Path) -> Ledger:
+    """What the folder remembers. A new one has no assignment yet."""
     if (out / LEDGER).exists():
-        return load(out)
+        return load(out / LEDGER)
     if (out / COMPUTED).exists():
         return from_format_1(out)
     for name in (GRADES, MARKS, REPORT, FEEDBACK, UPLOAD):
@@ -26,7 +27,7 @@ def open_ledger(out: Path) -> Ledger | None:
                 f"'{out / name}' exists without a {LEDGER} beside it, so it may be someone's "
                 "work; choose another --out."
             )
-    return None
+    return Ledger()
 
 
 def content_of(path: Path) -> bytes | None:
@@ -37,6 +38,15 @@ def write(path: Path, content: bytes) -> None:
     if content_of(path) != content:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, content)
+
+
+def write_ours(out: Path, files: dict[str, bytes]) -> None:
+    """Write these, and remove the pages of students who no longer have one."""
+    for page in out.glob(f"{FEEDBACK}/student-*.html"):
+        if page.relative_to(out).as_posix() not in files:
+            page.unlink()
+    for name, content in files.items():
+        write(out / name, content)
 
 
 def replace_hers(path: Path, as_read: bytes | None, content: bytes, back_up: bool) -> list[str]:

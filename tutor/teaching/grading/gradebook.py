@@ -1,29 +1,40 @@
 """Each student's marks: the computed ones, overruled by what the lecturer typed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tutor._common.notation import counted
+from tutor.exercises.assignment import Assignment
 from tutor.exercises.question import Question
-from tutor.teaching.grading.cells import COMMENT, TO_SETTLE, Entry, History, Value, as_mark, written
+from tutor.teaching.grading.cells import COMMENT, TO_SETTLE, Entry, Value, as_mark, written
 from tutor.teaching.grading.marking import Marked
+from tutor.teaching.grading.results import Result
 from tutor.teaching.grading.students import BELONGS_TO, Student, Students
+from tutor.teaching.grading.submissions import Submission
 
 _CONFIRM = "Type anew, or empty this flag in marks.xlsx to keep it."
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     """`flags` are for the lecturer alone. While a row `is_held`, its total is not final."""
 
     student: Student
     marked: Marked | None
     points: dict[int, float | None]
-    by_hand: set[int] = field(default_factory=set)
     comment: str = ""
     own_columns: dict[str, Value] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
     is_held: bool = False
+
+    @property
+    def results(self) -> dict[int, Result]:
+        return self.marked.results if self.marked else {}
+
+    @property
+    def file(self) -> Submission | None:
+        marked = self.marked or next(reversed(self.student.files), None)
+        return marked.file if marked else None
 
     @property
     def total(self) -> float | None:
@@ -44,6 +55,10 @@ class Row:
         return not self.student.files and self.total is None
 
     @property
+    def has_page(self) -> bool:
+        return not self.is_absent or bool(self.comment)
+
+    @property
     def remarks(self) -> str:
         return " ".join(self.flags) or ("Nothing handed in." if self.is_absent else "")
 
@@ -59,9 +74,9 @@ def _about_files(student: Student, counting: Marked | None) -> list[str]:
         replaced = counting and (
             other.is_elsewhere or other.file.first_run < counting.file.first_run
         )
-        if not other.points and not replaced:
+        if not other.results and not replaced:
             flags += [f"File {other.file.number}: {flag}" for flag in other.flags]
-    graded = [each.file for each in student.files if each.points]
+    graded = [each.file for each in student.files if each.results]
     versions = sum(1 + len(file.twins) for file in graded)
     # A platform knows its own resubmissions; elsewhere, a second file may be a second person.
     resubmitted = student.sender and all(student.sender in file.senders for file in graded)
@@ -74,35 +89,35 @@ def _about_files(student: Student, counting: Marked | None) -> list[str]:
 
 
 class Gradebook:
-    """A row for each student."""
+    """A row for each student, and in `unowned` one for each file whose student is unknown."""
 
     def __init__(
-        self,
-        students: Students,
-        batch: Sequence[Marked],
-        questions: Mapping[int, Question],
-        history: History,
+        self, assignment: Assignment, questions: Mapping[int, Question], students: Students
     ) -> None:
-        self.students, self.batch, self.questions = students, batch, questions
+        self.assignment, self.questions, self.students = assignment, questions, students
         self.out_of = sum(question.points for question in questions.values())
+        self.unowned = [self._row(student) for student in students.unowned]
         has_list = any(student.is_enrolled for student in students.all)
-        self.rows = [self._row(student, history.typed(student.key)) for student in students.all]
+        self.rows = [self._row(student) for student in students.all]
         for row in self.rows:
             if has_list and not row.student.is_enrolled:
                 row.flags.append("ID not on the class list.")
 
     @property
+    def flagged(self) -> list[Row]:
+        return [row for row in self.rows + self.unowned if row.flags]
+
+    @property
     def summary(self) -> str:
         graded = sum(row.total is not None for row in self.rows)
         waiting = sum(bool(row.to_mark) for row in self.rows)
-        flagged = sum(bool(row.flags) for row in self.rows) + len(self.students.unowned)
-        everyone = counted(len(self.rows), "student")
+        everyone, flagged = counted(len(self.rows), "student"), len(self.flagged)
         return f"Graded {graded} of {everyone}; {waiting} to mark by hand; {flagged} flagged."
 
-    def _row(self, student: Student, typed: dict[str, Entry]) -> Row:
-        marked = student.counting
-        computed = marked.points if marked else dict.fromkeys(self.questions)
-        row = Row(student, marked, dict(computed), flags=_about_files(student, marked))
+    def _row(self, student: Student) -> Row:
+        marked, typed = student.counting, dict(student.typed)
+        points = {n: marked.results[n].points if marked else None for n in self.questions}
+        row = Row(student, marked, points, flags=_about_files(student, marked))
         if student.is_disputed:
             row.hold(f"A classmate gives the same ID. Say whose each file is under '{BELONGS_TO}'.")
         for number in self.questions:
@@ -135,7 +150,6 @@ class Gradebook:
             row.hold(f"Q{number} is not counted: it should be a number from 0 to {most}.")
             return
         row.points[number] = points
-        row.by_hand.add(number)
-        seen = self.batch[entry.file - 1].answer(number) if entry.file else None
+        seen = self.students.batch[entry.file - 1].answer(number) if entry.file else None
         if row.marked and row.marked.answer(number) != seen:
             row.hold(f"The answer to Q{number} changed after you gave its mark. {_CONFIRM}")

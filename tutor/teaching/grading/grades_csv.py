@@ -5,10 +5,11 @@ from collections.abc import Collection
 import pandas as pd
 
 from tutor.io.writing import csv_bytes
-from tutor.teaching.grading.cells import COMMENT, FILE_NUMBER, HEADER, Value
-from tutor.teaching.grading.gradebook import Gradebook
+from tutor.teaching.grading.cells import COMMENT, FILE_NUMBER, Value
+from tutor.teaching.grading.gradebook import Gradebook, Row
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import LAST_ANSWER
+from tutor.teaching.grading.saves import HEADER
 
 GRADES = "grades.csv"
 # Among a row's cells in the ledger, the key of its student's row in the workbook.
@@ -26,55 +27,42 @@ def own_heading(heading: str, taken: Collection[str]) -> str:
     return f"{heading} (yours)" if heading in taken else heading
 
 
-def _lines(book: Gradebook, own_columns: list[str]) -> dict[str, Line]:
-    """A line for each student, and one for each file whose student is unknown."""
-    lines: dict[str, Line] = {}
-    for row in book.rows:
-        marked = row.marked or next(reversed(row.student.files), None)
-        lines[f"student {row.student.key}"] = {
-            "student": row.student.label,
-            "total": row.total,
-            "out of": book.out_of,
-            **{f"Q{number}": points for number, points in row.points.items()},
-            "to mark": " ".join(f"Q{number}" for number in row.to_mark),
-            COMMENT: row.comment,
-            "flags": row.remarks,
-            LAST_ANSWER: row.marked.last_answer if row.marked else "",
-            "file": marked.file.name if marked else "",
-            "name": row.student.name,
-            **{
-                own_heading(heading, OUR_HEADINGS): row.own_columns.get(heading)
-                for heading in own_columns
-            },
-            STUDENT_KEY: row.student.key,
-            FILE_NUMBER: marked.file.number if marked else 0,
-        }
-    for marked in book.students.unowned:
-        lines[f"file {marked.file.number}"] = {
-            "out of": book.out_of,
-            "flags": " ".join(marked.flags),
-            "file": marked.file.name,
-            FILE_NUMBER: marked.file.number,
-        }
-    return lines
+def _line(row: Row, out_of: int, own_columns: Collection[str]) -> Line:
+    return {
+        "student": row.student.label,
+        "total": row.total,
+        "out of": out_of,
+        **{f"Q{number}": points for number, points in row.points.items()},
+        "to mark": " ".join(f"Q{number}" for number in row.to_mark),
+        COMMENT: row.comment,
+        "flags": row.remarks,
+        LAST_ANSWER: row.marked.last_answer if row.marked else "",
+        "file": row.file.name if row.file else "",
+        "name": row.student.name,
+        **{own_heading(h, OUR_HEADINGS): row.own_columns.get(h) for h in own_columns},
+        STUDENT_KEY: row.student.key,
+        FILE_NUMBER: row.file.number if row.file else 0,
+    }
 
 
 def grades_table(book: Gradebook, ledger: Ledger) -> bytes:
     """The file's content. Each line says which run it is from, and the ledger keeps it."""
-    own_columns = list(ledger.marks_sheet.typed(HEADER))
-    marks = [f"Q{number}" for number in book.questions]
-    headings = ["student", "total", "out of", *marks, "to mark", COMMENT, "flags", LAST_ANSWER]
-    headings += [
-        "file",
-        "name",
-        *(own_heading(heading, OUR_HEADINGS) for heading in own_columns),
-        RUN,
+    history, own_columns, lines = ledger.grades_csv, ledger.marks_sheet.typed(HEADER), {}
+    for row in book.rows + book.unowned:
+        line = _line(row, book.out_of, own_columns)
+        lines[f"student {row.student.key}" if row.student.key else f"file {line[FILE_NUMBER]}"] = (
+            line
+        )
+    history.show(lines, ledger.run)
+    table = [
+        {h: _whole(cell) for h, cell in line.items() if h not in (STUDENT_KEY, FILE_NUMBER)}
+        | {RUN: max(versions[-1][0] for versions in history.shown[key].values())}
+        for key, line in lines.items()
     ]
-    lines = {key: dict.fromkeys(headings) | line for key, line in _lines(book, own_columns).items()}
-    ledger.grades_csv.show(lines, ledger.run)
-    rows = []
-    for key, line in lines.items():
-        run = max(versions[-1][0] for versions in ledger.grades_csv.shown[key].values())
-        cells = [(line | {RUN: run}).get(heading) for heading in headings]
-        rows.append([int(c) if isinstance(c, float) and c.is_integer() else c for c in cells])
-    return csv_bytes(pd.DataFrame(rows, columns=headings, dtype=object), ledger.decimal)
+    content = csv_bytes(pd.DataFrame(table, dtype=object), ledger.decimal)
+    ledger.saves.note(content)
+    return content
+
+
+def _whole(cell: Value) -> Value:
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell

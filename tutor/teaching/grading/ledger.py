@@ -1,29 +1,31 @@
 """class.json: all that the graded folder remembers. Every other file in it can be made again."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tutor._common.errors import InputError
-from tutor._common.files import write_whole
 from tutor.exercises.records import MIME_TYPE, attachment, restored
 from tutor.teaching.grading.cells import Entry, History
 from tutor.teaching.grading.class_list import Rows
+from tutor.teaching.grading.results import Result
 from tutor.teaching.grading.saves import Saves
 from tutor.teaching.grading.submissions import Submission
 
 LEDGER = "class.json"
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass
 class Ledger:
     """`run` counts the runs that changed something. `source` is her spreadsheet or .toml file."""
 
-    assignment: str
+    assignment: str = ""
     run: int = 0
     files: list[Submission] = field(default_factory=list)
+    # A digest of the course that gave the files' results.
+    judged_by: str = ""
     class_lists: list[Rows] = field(default_factory=list)
     canvas_column: str = ""
     source: str = ""
@@ -40,24 +42,18 @@ class Ledger:
         known = {each.identity: each for each in self.files}
         for new in submissions:
             if old := known.get(new.identity):
-                self.files[old.number - 1] = replace(
-                    new, number=old.number, first_run=old.first_run
-                )
+                new.number, new.first_run = old.number, old.first_run
+                new.results = old.results if old.records == new.records else []
+                self.files[old.number - 1] = new
             else:
-                self.files.append(replace(new, number=len(self.files) + 1, first_run=self.run))
+                new.number, new.first_run = len(self.files) + 1, self.run
+                self.files.append(new)
 
-    def contents(self) -> dict[str, Any]:
-        """Everything but the number of the run, as JSON."""
+    def as_json(self) -> bytes:
         files = [
             vars(each) | {"records": attachment(each.records)[MIME_TYPE]} for each in self.files
         ]
-        text = json.dumps(
-            vars(self) | {"format": FORMAT, "run": None, "files": files}, default=vars
-        )
-        return dict(json.loads(text))
-
-    def save(self, folder: Path) -> None:
-        write_whole(folder / LEDGER, json.dumps(self.contents() | {"run": self.run}).encode())
+        return json.dumps(vars(self) | {"format": FORMAT, "files": files}, default=vars).encode()
 
 
 def _history(saved: Any) -> History:
@@ -69,22 +65,22 @@ def _history(saved: Any) -> History:
 
 
 def _submission(saved: Any) -> Submission:
-    return Submission(**saved | {"records": list(map(restored, saved["records"]["records"]))})
+    records = [restored(each) for each in saved["records"]["records"]]
+    results = [Result(**each) for each in saved.get("results", [])]
+    return Submission(**saved | {"records": records, "results": results})
 
 
-def load(folder: Path) -> Ledger:
-    path = folder / LEDGER
+def load(path: Path) -> Ledger:
     try:
         saved = json.loads(path.read_bytes())
         if saved.pop("format") <= FORMAT:
-            sheets = {
-                name: _history(saved[name]) for name in ("marks_sheet", "files_sheet", "grades_csv")
-            }
+            for name in ("marks_sheet", "files_sheet", "grades_csv"):
+                saved[name] = _history(saved[name])
             files, saves = list(map(_submission, saved["files"])), Saves(**saved["saves"])
-            return Ledger(**saved | sheets | {"files": files, "saves": saves})
+            return Ledger(**saved | {"files": files, "saves": saves})
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(
             f"'{path}' is damaged. Restore it; or grade into another --out, and copy your marks "
             "into the new marks.xlsx."
         ) from error
-    raise InputError(f"'{folder}' was graded by a later release; update this course.")
+    raise InputError(f"'{path.parent}' was graded by a later release; update this course.")

@@ -1,15 +1,13 @@
 """Judge one submission against its student's key."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tutor._common.errors import InputError, listing
+from tutor._common.errors import listing
 from tutor.exercises.assignment import Assignment, name_in
-from tutor.exercises.question import Question
 from tutor.exercises.records import OPENING, Record, latest
 from tutor.exercises.student_id import canonical
-from tutor.exercises.verdict import Verdict
+from tutor.teaching.grading.cells import as_mark
+from tutor.teaching.grading.results import Result, judged, result_of
 from tutor.teaching.grading.submissions import Submission
 
 LAST_ANSWER = "last answer (UTC)"
@@ -19,9 +17,9 @@ _OTHER_VERSION = (
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class Marked:
-    """A submission after marking. One that could not be graded has flags and no points.
+    """A submission after marking. One that could not be graded has flags and no results.
 
     `typed_id` is the ID in the notebook, which need not be that of the student who handed it in.
     """
@@ -32,10 +30,7 @@ class Marked:
     is_elsewhere: bool = False
     answers: dict[int, Record] = field(default_factory=dict)
     last_answer: str = ""
-    questions: dict[int, Question] = field(default_factory=dict)
-    verdicts: dict[int, Verdict] = field(default_factory=dict)
-    # None is a written answer, which waits for the lecturer.
-    points: dict[int, float | None] = field(default_factory=dict)
+    results: dict[int, Result] = field(default_factory=dict)
 
     def answer(self, number: int) -> object:
         """What a mark for this question is a mark of."""
@@ -45,21 +40,6 @@ class Marked:
         return record and (canonical(self.typed_id), record.edition, record.answer)
 
 
-def commonest_assignment(submissions: Sequence[Submission]) -> str:
-    names = Counter(name for each in submissions for name in {r.assignment for r in each.records})
-    if not names:
-        raise InputError(
-            "No file says which assignment it is for; name it, as in --assignment week1."
-        )
-    (name, count), *others = names.most_common()
-    if others and others[0][1] == count:
-        raise InputError(
-            f"As many files are for {name} as for {others[0][0]}; say which to grade, "
-            f"as in --assignment {name}."
-        )
-    return name
-
-
 def typed_id(file: Submission, assignment: str) -> str:
     """The ID that was used last for this assignment, or else for any."""
     named = [record for record in file.records if record.student]
@@ -67,63 +47,61 @@ def typed_id(file: Submission, assignment: str) -> str:
     return last.student if last else str(file.old_row.get("student", ""))
 
 
-def _as_graded_before(marked: Marked, assignment: Assignment) -> Marked:
+def _as_graded_before(marked: Marked, assignment: Assignment) -> None:
     row = marked.file.old_row
-    if row[LAST_ANSWER]:
-        cells = {number: row[f"Q{number}"] for number in assignment.numbers}
-        marked.points = {n: None if isinstance(cell, str) else cell for n, cell in cells.items()}
-        marked.last_answer, marked.questions = (
-            str(row[LAST_ANSWER]),
-            assignment.questions(marked.typed_id, edition=1),
-        )
-    else:
+    if not row[LAST_ANSWER]:
         marked.flags.append("It could not be graded; grade it again to see why.")
-    return marked
+        return
+    marked.last_answer = str(row[LAST_ANSWER])
+    marked.file.results = marked.file.results or [
+        result_of(question, as_mark(row[f"Q{number}"]))
+        for number, question in assignment.questions(marked.typed_id, edition=1).items()
+    ]
+    marked.results = dict(enumerate(marked.file.results, 1))
+
+
+def _judge(marked: Marked, records: list[Record], assignment: Assignment) -> None:
+    """Judge the latest answer to each question, unless the file still has its results."""
+    file, student = marked.file, canonical(marked.typed_id)
+    if others := {r.student for r in records if r.student and canonical(r.student) != student}:
+        marked.flags.append(f"Changed ID: work under {listing(sorted(others))} is not counted.")
+    answers = latest(
+        r for r in records if canonical(r.student) == student and r.question != OPENING
+    )
+    if not file.results:
+        newest = max(records, key=lambda record: record.time)
+        for n in assignment.numbers:
+            question = assignment.question(n, student, answers.get(n, newest).edition)
+            file.results.append(judged(question, answers[n].answer if n in answers else None))
+    results = dict(enumerate(file.results, 1))
+    marked.answers = {n: answers[n] for n, result in results.items() if not result.is_blank}
+    if not marked.answers:
+        marked.flags.append("No question is answered.")
+        return
+    if unrun := [f"Q{number}" for number in results if number not in answers]:
+        marked.flags.append(f"No record of {', '.join(unrun)}: cell not run, or output cleared.")
+    marked.results = results
+    marked.last_answer = f"{max(each.time for each in marked.answers.values()):%Y-%m-%d %H:%M:%S}"
 
 
 def mark(file: Submission, assignment: Assignment) -> Marked:
-    """Recompute the keys, and judge the latest answer to each question."""
+    """The file's results, or else why it has none."""
     marked = Marked(file, list(file.problems), typed_id(file, assignment.identity))
-    if file.old_row:
-        return _as_graded_before(marked, assignment)
     ours = [record for record in file.records if record.assignment == assignment.identity]
-    if not file.records:
-        marked.flags = marked.flags or ["No recorded answers: outputs cleared, or never run."]
-        marked.is_elsewhere = bool(file.problems) and not file.name.lower().endswith(
-            (".ipynb", ".zip")
-        )
-        return marked
-    if not ours:
+    if file.old_row:
+        _as_graded_before(marked, assignment)
+    elif any(record.student for record in ours):
+        _judge(marked, ours, assignment)
+    elif ours:
+        marked.flags.append("No student ID, so no question was shown.")
+    elif file.records:
         other = name_in(file.records[0].assignment)
         marked.flags.append(
             _OTHER_VERSION if other == assignment.name else f"Wrong assignment: {other}."
         )
         marked.is_elsewhere = True
-        return marked
-    if not any(record.student for record in ours):
-        marked.flags.append("No student ID, so no question was shown.")
-        return marked
-    student = canonical(marked.typed_id)
-    if others := {r.student for r in ours if r.student and canonical(r.student) != student}:
-        marked.flags.append(f"Changed ID: work under {listing(sorted(others))} is not counted.")
-    answers = latest(r for r in ours if canonical(r.student) == student and r.question != OPENING)
-    newest = max(ours, key=lambda record: record.time)
-    questions = {
-        n: assignment.question(n, student, answers.get(n, newest).edition)
-        for n in assignment.numbers
-    }
-    verdicts = {
-        number: question.judge(answers[number].answer if number in answers else None)
-        for number, question in questions.items()
-    }
-    answered = [number for number, verdict in verdicts.items() if not verdict.is_blank]
-    if not answered:
-        marked.flags.append("No question is answered.")
-        return marked
-    if unrun := [f"Q{number}" for number in questions if number not in answers]:
-        marked.flags.append(f"No record of {', '.join(unrun)}: cell not run, or output cleared.")
-    marked.answers = {number: answers[number] for number in answered}
-    marked.questions, marked.verdicts = questions, verdicts
-    marked.points = {n: None if v.status == "written" else v.points for n, v in verdicts.items()}
-    marked.last_answer = f"{max(answers[number].time for number in answered):%Y-%m-%d %H:%M:%S}"
+    elif file.problems:
+        marked.is_elsewhere = not file.name.lower().endswith((".ipynb", ".zip"))
+    else:
+        marked.flags.append("No recorded answers: outputs cleared, or never run.")
     return marked

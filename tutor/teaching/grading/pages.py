@@ -7,13 +7,7 @@ from hashlib import sha256
 from statistics import median
 
 from tutor._common.pages import render
-from tutor._common.printout import Block
-from tutor.exercises.assignment import Assignment
-from tutor.exercises.blocks import Picture, Prose
-from tutor.exercises.question import Question
-from tutor.exercises.verdict import Verdict
 from tutor.teaching.grading.gradebook import Gradebook, Row
-from tutor.teaching.grading.workbook import tables_in
 
 REPORT, FEEDBACK = "report.html", "feedback"
 
@@ -27,21 +21,11 @@ def page_name(row: Row) -> str:
     return f"{FEEDBACK}/student-{stem}.html"
 
 
-def has_page(row: Row) -> bool:
-    return not row.is_absent or bool(row.comment)
-
-
-def _statement(question: Question) -> list[Block]:
-    # Drawing a picture takes longer than all the rest, and the student's notebook has it.
-    return [Prose(b.words + ".") if isinstance(b, Picture) else b for b in question.statement()]
-
-
-def feedback_page(assignment: Assignment, book: Gradebook, row: Row) -> bytes:
+def feedback_page(book: Gradebook, row: Row) -> bytes:
     """The template is given no flag and no file's name, so those cannot reach a student."""
-    marked = row.marked
     page = render(
         "feedback.html.j2",
-        title=f"Feedback: {assignment.title}",
+        title=f"Feedback: {book.assignment.title}",
         student=row.student.id if row.student.is_vouched else row.student.name,
         total=row.total,
         out_of=book.out_of,
@@ -49,36 +33,27 @@ def feedback_page(assignment: Assignment, book: Gradebook, row: Row) -> bytes:
         is_held=row.is_held,
         comment=row.comment,
         points=row.points,
-        by_hand=row.by_hand,
-        questions=marked.questions if marked else book.questions,
-        computed=marked.points if marked else {},
-        verdicts=marked.verdicts if marked else {},
-        statement=_statement,
+        questions=book.questions,
+        results=row.results,
     )
     return page.encode("utf-8", "replace")
 
 
-def _outcome(verdicts: Sequence[Verdict]) -> dict[str, object]:
-    mistakes = Counter(mistake for verdict in verdicts for mistake in verdict.mistakes)
-    return {
-        "right": sum(verdict.status == "right" for verdict in verdicts) / len(verdicts),
-        "blank": sum(verdict.is_blank for verdict in verdicts),
-        "commonest": mistakes.most_common(1),
-    }
-
-
-def report_page(assignment: Assignment, book: Gradebook, notices: Sequence[str]) -> bytes:
+def report_page(book: Gradebook, notices: Sequence[str]) -> bytes:
     """What needs attention, how each question went, and the written answers."""
-    judged = [row.marked.verdicts for row in book.rows if row.marked and row.marked.verdicts]
+    judged = [row for row in book.rows if row.marked and row.marked.answers]
     totals = [row.total for row in book.rows if row.total is not None]
     page = render(
         "report.html.j2",
-        title=f"Report: {assignment.title}",
+        title=f"Report: {book.assignment.title}",
         book=book,
         notices=notices,
         median=median(totals) if totals else None,
-        outcomes={n: _outcome([each[n] for each in judged]) for n in book.questions if judged},
-        pages={row.student.key: page_name(row) for row in book.rows if has_page(row)},
-        tables_in=tables_in,
+        judged=judged,
+        mistakes={
+            n: Counter(mistake for row in judged for mistake in row.results[n].mistakes)
+            for n in book.questions
+        },
+        page_name=page_name,
     )
     return page.encode("utf-8", "replace")

@@ -1,92 +1,35 @@
 """One run of `tutor grade`: add to what the folder remembers, and write everything from that."""
 
+from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
-from tutor._common.errors import InputError, listing
-from tutor._common.notation import counted, number
+import tutor
+from tutor._common.errors import InputError
+from tutor._common.paths import DATA
 from tutor._common.progress import progress
-from tutor.exercises.assignment import Assignment, name_in
-from tutor.exercises.chosen import Chosen
-from tutor.exercises.course import HOMEWORK
-from tutor.exercises.lookup import find_assignment
 from tutor.exercises.student_id import canonical
 from tutor.io.reading import check_decimal
 from tutor.teaching.grading import folder, pages, upgrade, upload
+from tutor.teaching.grading.choice import choose
 from tutor.teaching.grading.class_list import ClassList, check_is_this_class, read_rows, understand
 from tutor.teaching.grading.csv_edits import Edits
 from tutor.teaching.grading.gradebook import Gradebook
 from tutor.teaching.grading.grades_csv import GRADES, grades_table
-from tutor.teaching.grading.ledger import Ledger
-from tutor.teaching.grading.marking import commonest_assignment, mark, typed_id
-from tutor.teaching.grading.platforms import CANVAS
+from tutor.teaching.grading.ledger import LEDGER, Ledger
+from tutor.teaching.grading.marking import mark, typed_id
 from tutor.teaching.grading.students import Students
-from tutor.teaching.grading.submissions import Submission, read_submissions
+from tutor.teaching.grading.submissions import read_submissions
 from tutor.teaching.grading.workbook import MARKS, MarksWorkbook
 
 
-class Graded(NamedTuple):
-    """The class after a run, and what the lecturer should know about the run itself."""
-
-    book: Gradebook
-    notices: list[str]
-
-
-def _assignment_source(given: object, ledger: Ledger | None, files: list[Submission]) -> object:
-    """A name in a submission never causes a file to be read, and only --assignment runs one."""
-    if given is not None:
-        return given
-    if ledger and ledger.source:
-        if not Path(ledger.source).is_file():
-            raise InputError(
-                f"This class was graded with '{ledger.source}', which is no longer there; "
-                "say where it is now with --assignment."
-            )
-        return ledger.source
-    if (name := ledger.assignment if ledger else commonest_assignment(files)) not in HOMEWORK:
-        raise InputError(
-            f"This is {name_in(name)!r}, which is not one of the course's weeks; "
-            "give its spreadsheet, .toml or .py file with --assignment."
-        )
-    return name
-
-
-def _check_is_as_handed_out(assignment: Chosen, source: Path, answered: set[str]) -> None:
-    """`answered` are the identities of what the class has worked on."""
-    if assignment.identity in answered:
-        return
-    for identity in sorted(answered):
-        if (name := name_in(identity)) == assignment.name:
-            raise InputError(
-                f"'{source.name}' has changed since it was handed out, in its table or its "
-                "questions, so the keys would be wrong. Grade with the copy that students got, "
-                f"as in --assignment class/{next(iter(assignment.files()))}."
-            )
-        if identity.endswith(f".{assignment.fingerprint}"):
-            raise InputError(
-                f"'{source.name}' had another name when it was handed out, and the students' "
-                f"numbers depend on that; name it {name}{source.suffix} again."
-            )
-
-
-def _assignment(
-    source: object, ledger: Ledger | None, files: list[Submission], out: Path
-) -> Assignment:
-    assignment = find_assignment(source)
-    if isinstance(assignment, Chosen):
-        handed_in = {record.assignment for each in files for record in each.records}
-        answered = {ledger.assignment} if ledger else handed_in
-        _check_is_as_handed_out(assignment, Path(str(source)), answered)
-    for_others = [
-        each
-        for each in files
-        if each.records and all(r.assignment != assignment.identity for r in each.records)
-    ]
-    if ledger and (ledger.assignment != assignment.identity or len(for_others) == len(files) > 1):
-        raise InputError(
-            f"'{out}' holds the grades for {name_in(ledger.assignment)}; choose another --out."
-        )
-    return assignment
+def _forget_outdated_results(ledger: Ledger, is_named: bool) -> None:
+    """Keys may change with the course's code or data, or with a file given as --assignment."""
+    course = sorted([*Path(tutor.__file__).parent.rglob("*.py"), *DATA.rglob("*.csv")])
+    digest = sha256(b"".join(map(Path.read_bytes, course))).hexdigest()
+    if is_named or digest != ledger.judged_by:
+        for file in ledger.files:
+            file.results = []
+    ledger.judged_by = digest
 
 
 def _class_lists(ledger: Ledger, path: Path | None) -> list[ClassList]:
@@ -100,21 +43,6 @@ def _class_lists(ledger: Ledger, path: Path | None) -> list[ClassList]:
     return [understand(rows, ids) for rows in ledger.class_lists]
 
 
-def _for_platform(
-    listed: ClassList, book: Gradebook, ledger: Ledger, assignment: Assignment, is_fresh: bool
-) -> tuple[bytes, str]:
-    column, where = None, "Moodle"
-    if listed.platform is CANVAS:
-        column = upload.canvas_column(listed, assignment, ledger.canvas_column)
-        where = ledger.canvas_column = listed.rows[0][column]
-    sheet, most = upload.filled_sheet(listed, book, ledger.marks_sheet, column, is_fresh)
-    senders = {person.sender for person in listed.people.values()}
-    ready = counted(
-        sum(row.final is not None and row.student.sender in senders for row in book.rows), "grade"
-    )
-    return sheet, f"{folder.UPLOAD}/{GRADES} has {ready} for {where}, out of {number(most)}."
-
-
 def grade(
     source: Path | None,
     out: Path,
@@ -122,80 +50,62 @@ def grade(
     class_list: Path | None = None,
     decimal: str = "",
     column: str = "",
-) -> Graded:
-    """Add the folder, zip or notebook `source` to the class in `out`, as `tutor grade` does."""
-    remembered = folder.open_ledger(out)
-    if source is None and remembered is None:
+) -> tuple[Gradebook, list[str]]:
+    """Add the folder, zip or notebook `source` to the class in `out`, as `tutor grade` does.
+
+    Gives the class, and what the lecturer should know about the run itself.
+    """
+    ledger = folder.open_ledger(out)
+    if source is None and not ledger.assignment:
         raise InputError(f"Nothing has been graded into '{out}' yet; give the submissions.")
     submissions = read_submissions(source, out) if source else []
-    assignment = _assignment_source(assignment, remembered, submissions)
-    chosen = _assignment(assignment, remembered, submissions, out)
-    ledger, questions = remembered or Ledger(chosen.identity), chosen.questions()
-    before, notices = ledger.contents(), []
-    ledger.decimal = decimal or ledger.decimal
+    chosen = choose(assignment, ledger, submissions, out)
+    ledger.decimal, ledger.canvas_column = decimal or ledger.decimal, column or ledger.canvas_column
     check_decimal(ledger.decimal)
 
+    # What she has typed.
+    questions = chosen.questions()
     workbook = MarksWorkbook(out / MARKS, ledger, questions)
     ledger.run = max(ledger.run, workbook.copy) + 1
-    if behind := workbook.read():
-        notices.append(
-            f"{MARKS} was an older copy. Put back from the newer one: {listing(behind)}. "
-            "To change those, close the workbook and open it afresh."
-        )
-    old_grades = folder.content_of(out / GRADES)
-    edits = Edits(ledger, workbook.marks.columns)
-    if old_grades:
-        edits.move(old_grades, out / GRADES)
-    if edits.count:
-        notices.append(f"Moved from {GRADES} to {MARKS}: {counted(edits.count, 'cell')}.")
+    before = ledger.as_json()
+    notices = workbook.read()
+    edits = Edits(out / GRADES, ledger, workbook.marks.columns)
+    notices += edits.move()
+
+    # What they have handed in.
+    _forget_outdated_results(ledger, assignment is not None)
     upgrade.rejoin(ledger, submissions, chosen)
     ledger.add(submissions)
-    if isinstance(chosen, Chosen):
-        ledger.source = str(Path(str(assignment)).resolve())
-    ledger.canvas_column = column or ledger.canvas_column
     lists = _class_lists(ledger, class_list)
-
     batch = [mark(file, chosen) for file in progress(ledger.files, "Grading")]
-    book = Gradebook(Students(ledger, lists, batch), batch, questions, ledger.marks_sheet)
-    workbook.flag_typed_over(book)
+    students = Students(ledger, lists, batch)
+    notices += students.notices
+    book = Gradebook(chosen, questions, students)
+
     workbook.show(book)
     new_grades = grades_table(book, ledger)
-    rows = [row for row in book.rows if pages.has_page(row)]
-    feedback = {
-        row.student.key: pages.feedback_page(chosen, book, row)
-        for row in progress(rows, "Feedback")
-    }
-    outputs = {pages.page_name(row): feedback[row.student.key] for row in rows}
+    feedback = {row: pages.feedback_page(book, row) for row in book.rows if row.has_page}
+    outputs = {pages.page_name(row): page for row, page in feedback.items()}
     listed = next((each for each in reversed(lists) if each.platform), None)
     if listed and listed.platform:
-        sheet, notice = _for_platform(
-            listed, book, ledger, chosen, bool(class_list) and listed is lists[-1]
-        )
-        outputs[f"{folder.UPLOAD}/{GRADES}"] = sheet
-        outputs[f"{folder.UPLOAD}/feedback.zip"] = upload.feedback_zip(
-            book, feedback, listed.platform
-        )
+        is_fresh = bool(class_list) and listed is lists[-1]
+        outputs[upload.SHEET], notice = upload.filled_sheet(listed, book, ledger, is_fresh)
+        outputs[upload.ZIP] = upload.feedback_zip(feedback, listed.platform)
         notices.append(notice)
-    elif class_list and any(student.sender for student in book.students.all):
+    elif class_list and any(student.sender for student in students.all):
         notices.append(
             "For an upload, the class list must be Moodle's worksheet, graded in points."
         )
 
     # The ledger goes first: after it, an interrupted run leaves only copies that are out of date.
-    if ledger.contents() == before and ledger.run > 1:
+    if ledger.as_json() == before:
         ledger.run -= 1
     renewed = workbook.renewed()
-    out.mkdir(parents=True, exist_ok=True)
-    ledger.save(out)
+    folder.write(out / LEDGER, ledger.as_json())
     folder.put_away_format_1(out)
     if renewed:
         notices += folder.replace_hers(out / MARKS, workbook.content, renewed, back_up=True)
-    notices += folder.replace_hers(out / GRADES, old_grades, new_grades, back_up=edits.count > 0)
-    for page in out.glob(f"{pages.FEEDBACK}/student-*.html"):
-        if page.relative_to(out).as_posix() not in outputs:
-            page.unlink()
-    for name, content in (
-        outputs | {pages.REPORT: pages.report_page(chosen, book, notices)}
-    ).items():
-        folder.write(out / name, content)
-    return Graded(book, notices)
+    notices += folder.replace_hers(out / GRADES, edits.content, new_grades, back_up=edits.count > 0)
+    outputs[pages.REPORT] = pages.report_page(book, notices)
+    folder.write_ours(out, outputs)
+    return book, notices

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
 
+# The header is kept as one more row, so that a column of hers outlives an old copy while empty.
+HEADER = ""
 # A cell of hers that differs from what its copy was written with: its row, heading and text.
 Change = tuple[str, str, str]
 
@@ -22,13 +24,13 @@ class Save(NamedTuple):
 
 @dataclass
 class Saves:
-    """The digest of each workbook read or written, and each copy's latest save."""
+    """The digest of each sheet read or written, and each copy's latest save."""
 
     digests: list[str] = field(default_factory=list)
     latest: dict[str, tuple[str, list[Change]]] = field(default_factory=dict)
 
     def note(self, content: bytes) -> bool:
-        """Remember a workbook, and say whether it was known."""
+        """Remember a file, and say whether it was known."""
         digest = sha256(content).hexdigest()[:16]
         if not (known := digest in self.digests):
             self.digests.append(digest)
@@ -43,6 +45,9 @@ class Saves:
             text and ((row, heading, text) in changes or (heading, text) in words)
             for row, heading, text in before
         )
+        # Nobody saves a window in which nothing was done, so she took her one entry back.
+        rows = {row for row, _, _ in before}
+        goes_on |= not changes and len(rows) == 1 and HEADER not in rows
         if not is_old:
             self.latest[str(copy)] = time, changes
         return Save(copy, is_old, goes_on, {(row, heading) for row, heading, _ in before})

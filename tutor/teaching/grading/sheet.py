@@ -1,7 +1,7 @@
 """A worksheet that we share with the lecturer: some columns are ours, and all the rest is hers."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from textwrap import wrap
 from typing import Any, NamedTuple
 
@@ -12,14 +12,15 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from tutor._common.errors import InputError
-from tutor.exercises.student_id import as_id, canonical
-from tutor.teaching.grading.cells import BY_HAND, HEADER, Entry, History, Value, written
-from tutor.teaching.grading.saves import Change, Save
+from tutor.exercises.student_id import canonical
+from tutor.teaching.grading.cells import BY_HAND, Entry, History, Value, id_in, written
+from tutor.teaching.grading.saves import HEADER, Change, Save
 
 # Emptying this cell of ours is how she says that she has looked again.
 FLAGS = "flags"
-_TOP, _LAST_ROW = Alignment(vertical="top", wrap_text=True), 10_000
-_TALLEST = 409
+TEXT = Alignment(vertical="top", wrap_text=True)
+CENTRED = Alignment(horizontal="center", vertical="top", wrap_text=True)
+_LAST_ROW, _TALLEST = 10_000, 409
 _HERS, _OURS = PatternFill("solid", "FFE699"), PatternFill("solid", "E7E6E6")
 
 
@@ -28,13 +29,20 @@ def font(name: str = "Calibri", size: int = 11, **style: Any) -> Font:
 
 
 class Column(NamedTuple):
-    """Selecting a cell shows `prompt`. A column of marks has a `most`."""
+    """A column of hers has a `prompt`, which a selected cell shows. One of marks has a `most`."""
 
-    is_hers: bool
-    width: float = 24
+    width: float
     prompt: str = ""
     most: int | None = None
     type_face: Font = font()
+    alignment: Alignment = TEXT
+
+
+def make_room(cells: Any, row: int, text: str, width: float) -> None:
+    """Not every program fits a row to its wrapped text."""
+    lines = sum(len(wrap(line, int(width))) or 1 for line in text.split("\n"))
+    size = cells.row_dimensions[row]
+    size.height = min(_TALLEST, max(size.height or 0, 15 * lines + 3))
 
 
 def _storable(value: Value) -> Value:
@@ -75,28 +83,13 @@ class SharedSheet:
         keys: Mapping[str, str],
     ) -> None:
         self.cells, self._results, self.columns, self.history = cells, results, columns, history
-        self._key = next(iter(columns))
-        self._top = header_row(cells, self._key) or 1
-        self.changed, self.places = False, dict[str, int]()
+        self._key, *others = columns
+        self._ours = [heading for heading in others if not columns[heading].prompt]
+        self._top, self.changed = header_row(cells, self._key) or 1, False
         used = [(c.row, c.column) for row in cells.iter_rows() for c in row if c.value is not None]
         self._bottom = max((row for row, _ in used), default=1)
         self._right = max((column for _, column in used), default=0)
-        spelled = {heading.casefold(): heading for heading in columns}
-        headings = [
-            written(self._entry(self._top, place + 1).value).strip() for place in range(self._right)
-        ]
-        missing = spelled.keys() - map(str.casefold, headings)
-        for place, heading in enumerate(headings, 1):
-            # "Q6 (max 3)" is still Q6, unless there is a plain one.
-            start = re.match(r"q\d+\b|", heading.casefold())
-            name = start[0] if start and start[0] in missing else heading.casefold()
-            heading = spelled.get(name, heading)
-            if heading in self.places and heading in columns:
-                raise InputError(
-                    f"The sheet '{cells.title}' has two columns '{heading}'; rename one."
-                )
-            if heading:
-                self.places.setdefault(heading, place)
+        self.places = self._find_columns()
         self.rows = {HEADER: self._top}
         for row in range(self._top + 1, self._bottom + 1):
             key = keys.get(self._label(row), self._label(row))
@@ -106,8 +99,24 @@ class SharedSheet:
                     f"{key}. Gather your entries in one of them, and delete the other."
                 )
 
+    def _find_columns(self) -> dict[str, int]:
+        spelled, places = {heading.casefold(): heading for heading in self.columns}, {}
+        typed = [written(self._entry(self._top, j + 1).value).strip() for j in range(self._right)]
+        missing = spelled.keys() - map(str.casefold, typed)
+        for place, text in enumerate(typed, 1):
+            # "Q6 (max 3)" is still Q6, unless there is a plain one.
+            start = re.match(r"q\d+\b", text.casefold())
+            heading = spelled.get(start[0] if start and start[0] in missing else text.casefold())
+            if heading in places:
+                raise InputError(
+                    f"The sheet '{self.cells.title}' has two columns '{heading}'; rename one."
+                )
+            if text:
+                places.setdefault(heading or text, place)
+        return places
+
     def _label(self, row: int) -> str:
-        return canonical(as_id(written(self._entry(row, self.places[self._key]).value)[:80]))
+        return canonical(id_in(self._entry(row, self.places[self._key]).value))
 
     def _entry(self, row: int, place: int) -> Entry:
         cell = self.cells.cell(row, place)
@@ -126,7 +135,7 @@ class SharedSheet:
         """A column of her own that is gone was deleted; one of ours will be put back."""
         for heading in dict.fromkeys([*self.places, *self.history.typed(key)]):
             column = self.columns.get(heading)
-            if column is None or (column.is_hers and key != HEADER and heading in self.places):
+            if column is None or (column.prompt and key != HEADER and heading in self.places):
                 yield heading
 
     def changes(self, copy: int) -> Iterator[Change]:
@@ -134,7 +143,7 @@ class SharedSheet:
             for heading in self._her_headings(key):
                 found = self.found(key, heading)
                 if not found.says_the_same(self.history.as_written(key, heading, copy)):
-                    yield key, heading, found.formula or written(found.value)
+                    yield key, heading, found.text
 
     def read(self, save: Save, run: int) -> list[str]:
         """Take her entries into the history. Names the cells in which this copy is behind it."""
@@ -152,25 +161,20 @@ class SharedSheet:
         for heading in list(self._her_headings(key)):
             found = self.found(key, heading)._replace(copy=save.copy, run=run)
             if other := history.read(key, heading, found, save):
-                displaced.append(
-                    f"{heading} in another copy: {other.formula or written(other.value)}"
-                )
+                is_emptied = history.latest(key, heading).is_blank and found.is_blank
+                where = "before it was emptied" if is_emptied else "in another copy"
+                displaced.append(f"{heading} {where}: {other.text}")
             if confirms:
                 history.confirm(key, heading, found)
-            if not found.says_the_same(history.of(key, heading)[-1]):
-                yield f"{heading} {key}".strip()
+            if not found.says_the_same(history.latest(key, heading)):
+                yield f"{heading} of {key}" if key else heading
         for note in displaced if key != HEADER else []:
             history.set_aside(key, note, run)
 
-    def typed_over(self, key: str, spared: Collection[str]) -> list[str]:
+    def typed_over(self, key: str) -> list[str]:
         """Our columns in which she has typed. Those cells are then left alone."""
-        ours = [
-            h
-            for h, column in list(self.columns.items())[1:]
-            if not column.is_hers and h not in spared
-        ]
-        found = ours if key in self.rows else []
-        return [h for h in found if not self.history.is_ours(key, h, self.found(key, h))]
+        ours = self._ours if key in self.rows else []
+        return [h for h in ours if not self.history.is_ours(key, h, self.found(key, h))]
 
     def _cell(self, key: str, heading: str) -> Any:
         self.changed = True
@@ -179,15 +183,12 @@ class SharedSheet:
         return self.cells.cell(self.rows[key], self.places[heading])
 
     def _add_column(self, heading: str) -> None:
-        column = self.columns.get(heading, Column(is_hers=True))
+        column = self.columns.get(heading, Column(24))
         self.places[heading] = self._right = self._right + 1
         top, letter = self._cell(HEADER, heading), get_column_letter(self._right)
         put_text(top, heading)
-        top.font, top.fill, top.alignment = (
-            font(bold=True),
-            _HERS if column.is_hers else _OURS,
-            _TOP,
-        )
+        top.font, top.alignment = font(bold=True), column.alignment
+        top.fill = _OURS if heading in (self._key, *self._ours) else _HERS
         self.cells.column_dimensions[letter].width = column.width
         if column.prompt:
             rule = DataValidation(
@@ -203,8 +204,8 @@ class SharedSheet:
         self.rows[key] = self._bottom = self._bottom + 1
         for heading, column in self.columns.items():
             cell = self._cell(key, heading)
-            cell.alignment, cell.font = _TOP, column.type_face
-            if heading == self._key or (column.is_hers and column.most is None):
+            cell.alignment, cell.font = column.alignment, column.type_face
+            if heading == self._key or (column.prompt and column.most is None):
                 cell.number_format = "@"  # Else 007 becomes 7, and "- good" a formula.
         put_text(self._cell(key, self._key), label)
 
@@ -223,22 +224,16 @@ class SharedSheet:
             elif self._label(self.rows[key]) != canonical(written(ours[self._key])):
                 put_text(self._cell(key, self._key), ours[self._key])  # The ID has become known.
         for key, row in self.rows.items():
-            for heading, column in list(self.columns.items())[1:] if key != HEADER else []:
+            for heading in self._ours if key != HEADER else []:
                 found, value = self.found(key, heading), rows.get(key, {}).get(heading)
-                if column.is_hers or found.says_the_same(Entry(value)):
-                    continue
-                if self.history.is_ours(key, heading, found):
+                if not found.says_the_same(Entry(value)) and self.history.is_ours(
+                    key, heading, found
+                ):
                     put_text(self._cell(key, heading), value)
-                    self._make_room(row, written(value), column)
+                    make_room(self.cells, row, written(value), self.columns[heading].width)
             for heading, entries in self.history.entries.get(key, {}).items():
                 if not self.found(key, heading).says_the_same(entries[-1]):
                     self._restore(self._cell(key, heading), entries[-1])
-
-    def _make_room(self, row: int, text: str, column: Column) -> None:
-        """Not every program fits a row to its wrapped text."""
-        lines = sum(len(wrap(line, int(column.width))) or 1 for line in text.split("\n"))
-        size = self.cells.row_dimensions[row]
-        size.height = min(_TALLEST, max(size.height or 0, 15 * lines + 3))
 
     def _restore(self, cell: Any, entry: Entry) -> None:
         if entry.formula:

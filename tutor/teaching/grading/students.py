@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from tutor.exercises.student_id import as_id, canonical
-from tutor.teaching.grading.cells import HEADER, written
+from tutor._common.errors import listing
+from tutor.exercises.student_id import canonical
+from tutor.teaching.grading.cells import Entry, id_in
 from tutor.teaching.grading.class_list import ClassList, Person
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import Marked
 from tutor.teaching.grading.platforms import CANVAS, MOODLE, PLATFORMS
+from tutor.teaching.grading.saves import HEADER
 
 BELONGS_TO, NOBODY = "belongs to", "nobody"
 _IS_SENDER = re.compile("|".join(each.label(r"\d+") for each in PLATFORMS), re.IGNORECASE)
@@ -28,6 +30,7 @@ class Student:
     is_enrolled: bool = False
     is_disputed: bool = False
     files: list[Marked] = field(default_factory=list)
+    typed: dict[str, Entry] = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -41,14 +44,21 @@ class Student:
             times = sorted((record.time for record in marked.answers.values()), reverse=True)
             return marked.last_answer, times, marked.file.number
 
-        return max((each for each in self.files if each.points), key=recency, default=None)
+        return max((each for each in self.files if each.results), key=recency, default=None)
+
+    @property
+    def shown(self) -> int:
+        """The number of the file that her entries are about: the one that counts, or a scan."""
+        scans = (each for each in reversed(self.files) if not each.file.records)
+        marked = self.counting or next(scans, None)
+        return marked.file.number if marked else 0
 
 
 class Students:
     """Everyone in the class lists, and everyone who has a file or an entry of the lecturer's."""
 
     def __init__(self, ledger: Ledger, lists: Sequence[ClassList], batch: Sequence[Marked]) -> None:
-        self._ledger = ledger
+        self._ledger, self.batch = ledger, batch
         # Anybody may name a file like Canvas does, so its names count only beside its gradebook.
         self._platforms = PLATFORMS if any(each.platform is CANVAS for each in lists) else [MOODLE]
         self._known: dict[str, Student] = {}
@@ -56,17 +66,27 @@ class Students:
         self._claims: dict[str, dict[str, int]] = defaultdict(dict)
         self.all: list[Student] = []
         self.owners: dict[int, Student] = {}
-        self.unowned: list[Marked] = []
+        # Each file whose student is unknown stands in for them.
+        self.unowned: list[Student] = []
         for person in (each for listed in reversed(lists) for each in listed.people.values()):
             # The newest list is right about who is who; an older one only adds to it.
             known = self._known.get(canonical(person.student))
-            self._include(
+            student = self._include(
                 person._replace(sender="") if known and known.sender else person
-            ).is_enrolled = True
+            )
+            student.is_enrolled = True
         self._include_senders([marked for marked in batch if self._sender(marked)])
         for marked in batch:
             self._give(marked)
         self._find_rows()
+        moved = list(self._move_marks())
+        self.notices = [f"Marks moved with their files: {listing(moved, 20)}."] if moved else []
+        sheet, taken = ledger.marks_sheet, {HEADER, *(student.key for student in self.all)}
+        self.all += [
+            Student(key, key) for key in sheet.entries if sheet.typed(key) and key not in taken
+        ]
+        for student in self.all:
+            student.typed = sheet.typed(student.key)
 
     def _find_rows(self) -> None:
         """A sender keeps their row when their ID changes, unless that row is now another's."""
@@ -79,27 +99,36 @@ class Students:
             )
             student.key = label if key in labels else key
             keys |= dict.fromkeys(filter(None, [label, student.sender]), student.key)
-        taken = {HEADER, *(student.key for student in self.all)}
-        self.all += [
-            Student(key, key) for key in sheet.entries if sheet.typed(key) and key not in taken
-        ]
+
+    def _move_marks(self) -> Iterator[str]:
+        """A mark follows its file to a new owner's empty cell. Names each mark that does.
+
+        A comment may be about the person, and a formula about the row, so those stay.
+        """
+        sheet, run = self._ledger.marks_sheet, self._ledger.run
+        for key in list(sheet.entries):
+            for heading, entry in sheet.typed(key).items():
+                owner = self.owners.get(entry.file)
+                is_mark = re.fullmatch(r"Q\d+", heading) and not entry.formula
+                if not (is_mark and owner and owner.shown == entry.file):
+                    continue
+                if sheet.latest(owner.key, heading).is_blank:
+                    sheet.add(key, heading, Entry(run=run))
+                    sheet.add(owner.key, heading, entry._replace(copy=run, run=run))
+                    yield f"{heading} from {key} to {owner.label}"
 
     def _said(self, marked: Marked) -> str:
-        entry = self._ledger.files_sheet.of(str(marked.file.number), BELONGS_TO)[-1]
-        return as_id(written(entry.value)[:80])
+        return id_in(self._ledger.files_sheet.latest(str(marked.file.number), BELONGS_TO).value)
 
     def _sender(self, marked: Marked) -> str:
         return next(filter(None, (each.sender(marked.file.name) for each in self._platforms)), "")
 
     def _include(self, person: Person, vouched: bool = True) -> Student:
         """The student with this sender or this ID; a new one if there is none."""
-        by_sender, by_id = (
-            self._known.get(person.sender),
-            self._known.get(canonical(person.student)),
-        )
-        if (by_id and person.sender and by_id.sender not in ("", person.sender)) or (
-            by_sender and by_sender.id
-        ):
+        by_sender = self._known.get(person.sender)
+        by_id = self._known.get(canonical(person.student))
+        is_anothers = by_id and person.sender and by_id.sender not in ("", person.sender)
+        if is_anothers or (by_sender and by_sender.id):
             person, by_id = person._replace(student=""), None
         elif by_id and by_sender:
             self.all.remove(by_sender)  # One list gave the ID, and another the platform's number.
@@ -125,9 +154,8 @@ class Students:
             is_first = all(
                 run > runs.get(sender, run) for other, run in runs.items() if other != sender
             )
-            student = self._include(
-                Person(marked.typed_id if is_first else "", "", sender), vouched=False
-            )
+            person = Person(marked.typed_id if is_first else "", "", sender)
+            student = self._include(person, vouched=False)
             if not student.name and (found := MOODLE.find(marked.file.name)):
                 student.name = found["name"]
 
@@ -137,12 +165,12 @@ class Students:
         if said.casefold() == NOBODY:
             return
         if not whose:
-            self.unowned.append(marked)
-            return
-        student = self._known.get(canonical(whose)) or self._include(Person(whose, ""))
+            self.unowned.append(student := Student())
+        else:
+            student = self._known.get(canonical(whose)) or self._include(Person(whose, ""))
         student.files.append(marked)
         self.owners[marked.file.number] = student
-        if said or not sender or not marked.points:
+        if said or not sender or not marked.results:
             return
         typed = canonical(marked.typed_id)
         is_shared = len(self._claims[typed]) > 1
@@ -151,8 +179,8 @@ class Students:
         elif typed not in self._known and not is_shared:
             marked.flags.append(f"The notebook gives the ID {marked.typed_id}.")
         else:
-            marked.points = {}
+            marked.results = {}
             marked.flags.append(
-                f"Not graded: it gives the ID {marked.typed_id}, which is a classmate's. To count "
-                f"it, type {student.label} under '{BELONGS_TO}' for file {marked.file.number}."
+                f"It gives a classmate's ID, {marked.typed_id}, so it is not graded. To count it, "
+                f"type {student.label} under '{BELONGS_TO}' on the sheet 'files'."
             )

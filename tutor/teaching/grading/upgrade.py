@@ -10,7 +10,7 @@ from tutor.exercises.student_id import canonical
 from tutor.teaching.grading.cells import FILE_NUMBER
 from tutor.teaching.grading.grades_csv import STUDENT_KEY
 from tutor.teaching.grading.ledger import Ledger
-from tutor.teaching.grading.marking import LAST_ANSWER, mark
+from tutor.teaching.grading.marking import Marked, mark
 from tutor.teaching.grading.submissions import Submission
 
 COMPUTED = "computed.json"
@@ -37,21 +37,19 @@ def from_format_1(folder: Path) -> Ledger:
     return ledger
 
 
+def _sign(marked: Marked) -> tuple[str, ...]:
+    """What an old row and the file that it came from have in common."""
+    time = marked.last_answer
+    return (canonical(marked.typed_id), time) if time else (marked.file.name,)
+
+
 def rejoin(ledger: Ledger, submissions: list[Submission], assignment: Assignment) -> None:
     """A file that is graded again takes the place of its old row, and so keeps that row's marks."""
-
-    def sign(student: object, time: object, name: str) -> tuple[object, ...]:
-        return (canonical(str(student)), time) if time else (name,)
-
-    waiting: dict[object, list[Submission]] = {}
-    for old in ledger.files:
-        if row := old.old_row:
-            waiting.setdefault(sign(row["student"], row[LAST_ANSWER], old.name), []).append(old)
+    waiting = {old: _sign(mark(old, assignment)) for old in ledger.files if old.old_row}
     known = {each.identity for each in ledger.files}
-    for new in submissions if waiting else []:
-        marked = mark(new, assignment)
-        olds = waiting.get(sign(marked.typed_id, marked.last_answer, new.name))
-        if olds and new.identity not in known:
+    for new in (each for each in submissions if waiting and each.identity not in known):
+        sign = _sign(mark(new, assignment))
+        if olds := [old for old in waiting if waiting[old] == sign]:
             old = next((each for each in olds if each.name == new.name), olds[0])
-            olds.remove(old)
+            del waiting[old]
             ledger.files[old.number - 1] = replace(new, number=old.number)

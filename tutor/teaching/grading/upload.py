@@ -8,12 +8,16 @@ from io import BytesIO, StringIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from tutor._common.errors import InputError, listing
+from tutor._common.notation import counted, number
 from tutor.exercises.assignment import Assignment
 from tutor.teaching.grading.cells import COMMENT, History, as_mark, written
 from tutor.teaching.grading.class_list import ClassList, Rows, moodle_grade_column
 from tutor.teaching.grading.gradebook import Gradebook, Row
+from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.platforms import MOODLE, Platform
 
+UPLOAD = "upload"
+SHEET, ZIP = f"{UPLOAD}/grades.csv", f"{UPLOAD}/feedback.zip"
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 
 
@@ -22,7 +26,7 @@ def _bare(title: str) -> str:
     return re.sub(r"(?<!\d)0+(?=\d)", "", re.sub(r"[\W_]", "", title.casefold()))
 
 
-def canvas_column(listed: ClassList, assignment: Assignment, wished: str) -> int:
+def _canvas_column(listed: ClassList, assignment: Assignment, wished: str) -> int:
     """The gradebook has a column for every assignment. One with grades is never taken on a hint."""
     header = listed.rows[0]
     titles = {
@@ -63,14 +67,16 @@ def _fill_comments(rows: Rows, graded: Mapping[int, Row], history: History) -> N
 
 
 def filled_sheet(
-    listed: ClassList, book: Gradebook, history: History, column: int | None, is_fresh: bool
-) -> tuple[bytes, float]:
-    """The sheet with every final total in it, and the maximum to which they were scaled."""
-    rows = [list(row) for row in listed.rows]
-    if column is None:
-        column = moodle_grade_column(rows) or 0
+    listed: ClassList, book: Gradebook, ledger: Ledger, is_fresh: bool
+) -> tuple[bytes, str]:
+    """The sheet with every final total in it, scaled to its maximum, and a notice of that."""
+    rows, is_moodle = [list(row) for row in listed.rows], listed.platform is MOODLE
+    if is_moodle:
+        column, where = moodle_grade_column(rows) or 0, "Moodle"
         maximum = rows[1][column + 1]
     else:
+        column = _canvas_column(listed, book.assignment, ledger.canvas_column)
+        where = ledger.canvas_column = rows[0][column]
         maximum = next((row[column] for row in rows if row[0] == "Points Possible"), "")
     most = as_mark(maximum) or book.out_of
     by_sender = {row.student.sender: row for row in book.rows if row.final is not None}
@@ -79,15 +85,19 @@ def filled_sheet(
         if rows[i][column] != "EX":  # Excused in Canvas.
             grade = written(round((row.final or 0) * most / book.out_of, 2))
             rows[i][column] = grade.replace(".", ",") if "," in maximum else grade
-    if listed.platform is MOODLE:
-        _fill_comments(rows, graded, history)
+    if is_moodle:
+        _fill_comments(rows, graded, ledger.marks_sheet)
     elif not is_fresh:
         # The other assignments' grades in an old export would replace newer ones.
         rows = [[*row[: rows[0].index("Section") + 1], row[column]] for row in rows]
     # Canvas reads decimal commas only between semicolons; Moodle expects commas by default.
-    separator = ";" if "," in maximum and listed.platform is not MOODLE else ","
+    separator = ";" if "," in maximum and not is_moodle else ","
     csv.writer(text := StringIO(), delimiter=separator).writerows(rows)
-    return text.getvalue().encode("utf-8-sig" if listed.platform is MOODLE else "utf-8"), most
+    notice = (
+        f"{SHEET} is ready for {where}, with the grades of {len(graded)} of "
+        f"{counted(len(listed.people), 'student')}. The maximum there is {number(most)}."
+    )
+    return text.getvalue().encode("utf-8-sig" if is_moodle else "utf-8"), notice
 
 
 def _name_in_zip(row: Row, platform: Platform) -> str | None:
@@ -100,15 +110,14 @@ def _name_in_zip(row: Row, platform: Platform) -> str | None:
         if (found := platform.find(name)) and platform.sender(name) in ("", student.sender):
             return platform.feedback.format(found[0])
     if platform is MOODLE and student.sender.startswith(MOODLE.label("")):
-        name, number = re.sub(r"[_/\\]", " ", student.name), student.sender.rpartition("-")[2]
-        return platform.feedback.format(f"{name}_{number}_assignsubmission_file")
+        name, participant = re.sub(r"[_/\\]", " ", student.name), student.sender.rpartition("-")[2]
+        return platform.feedback.format(f"{name}_{participant}_assignsubmission_file")
     return None
 
 
-def feedback_zip(book: Gradebook, pages: Mapping[str, bytes], platform: Platform) -> bytes:
-    """`pages` are by the students' keys."""
+def feedback_zip(pages: Mapping[Row, bytes], platform: Platform) -> bytes:
     with ZipFile(content := BytesIO(), "w") as archive:
-        for row in book.rows:
-            if row.student.key in pages and (name := _name_in_zip(row, platform)):
-                archive.writestr(ZipInfo(name), pages[row.student.key], ZIP_DEFLATED)
+        for row, page in pages.items():
+            if name := _name_in_zip(row, platform):
+                archive.writestr(ZipInfo(name), page, ZIP_DEFLATED)
     return content.getvalue()
