@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from tutor import plot
+import tutor
 from tutor._common.notation import joined, number
 from tutor._graphics.projection import plane_of
 from tutor.exercises.answers import Mistake, Names, Number
@@ -48,7 +48,7 @@ def arrows(draw: Draw) -> Question:
         [
             f"Six soils were graded for three nutrients. Which has the most {asked}, "
             "and which the least?",
-            Picture(words, paint=lambda ax: plot.scatter(table, arrows=True, ax=ax)),
+            Picture(words, paint=lambda ax: tutor.plot.scatter(table, arrows=True, ax=ax)),
         ],
         {
             "most": Names(most, {backwards: least}, among=table.index),
@@ -98,7 +98,7 @@ def box_plots(draw: Draw) -> Question:
     dot = Mistake("judged by one far unit", "A dot is a single unit. Look at the box and its line.")
     top = Mistake("top of the box read", "The median is the thick line inside the box.")
     paint = partial(
-        plot.boxplots, cows[["cows"]], cows["variable"], title="Three clusters of farms"
+        tutor.plot.boxplots, cows[["cows"]], cows["variable"], title="Three clusters of farms"
     )
     return Question(
         "Read box plots",
@@ -132,7 +132,7 @@ def elbow(draw: Draw) -> Question:
             "At which k is the elbow of this curve?",
             Picture(
                 f"An elbow plot. From k = 1 on, VKO is {vkos}",
-                paint=lambda ax: plot.elbow(tree, most=most, ax=ax),
+                paint=lambda ax: tutor.plot.elbow(tree, most=most, ax=ax),
             ),
         ],
         Number(k, {first: 2, lowest: most, late: k + 1}),
