@@ -219,6 +219,8 @@ def test_marks_follow_a_scan(graded):
     graded.say_whose("scan.pdf", "7")
     graded.grade()
     graded.open().type(7, Q1=3, Q6=2)
+    graded.say_whose("scan.pdf", None)
+    assert "is now nobody's" in graded.grade()["7"]["flags"]
     graded.say_whose("scan.pdf", "8")
     assert totals(graded.grade()) == {"1": FULL, "2": FULL, "8": "5"}
 

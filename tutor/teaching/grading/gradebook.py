@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from tutor._common.errors import listing
 from tutor._common.notation import counted
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.question import Question
 from tutor.teaching.grading.cells import COMMENT, TO_SETTLE, Entry, Value, as_mark, written
 from tutor.teaching.grading.marking import Marked
 from tutor.teaching.grading.results import Result
-from tutor.teaching.grading.students import BELONGS_TO, Student, Students
+from tutor.teaching.grading.students import BELONGS_TO, NOBODY, Student, Students
 from tutor.teaching.grading.submissions import Submission
 
 _CONFIRM = "Type anew, or empty this flag in marks.xlsx to keep it."
@@ -126,18 +127,17 @@ class Gradebook:
                 self._overrule(row, number, entry)
         if (entry := typed.pop(COMMENT, None)) and self._is_for(row, "The comment", entry):
             row.comment = written(entry.value)
-        if typed.pop(TO_SETTLE, None):
-            row.hold(
-                f"Something that you typed waits under '{TO_SETTLE}'. Empty that cell when done."
-            )
+        if entry := typed.pop(TO_SETTLE, None):
+            notes = listing(entry.text.splitlines())
+            row.hold(f"The column '{TO_SETTLE}' holds {notes}. Empty that cell when done.")
         row.own_columns = {heading: entry.value for heading, entry in typed.items()}
         return row
 
     def _is_for(self, row: Row, what: str, entry: Entry) -> bool:
         """An entry about a file that has turned out to be another's must not reach this student."""
         if entry.file and (owner := self.students.owners.get(entry.file)) is not row.student:
-            now = f"{owner.label}'s" if owner else "taken out"
-            row.hold(f"{what} is not used: file {entry.file} is now {now}. {_CONFIRM}")
+            whose = owner.label if owner and owner.label else NOBODY
+            row.hold(f"{what} is not used: file {entry.file} is now {whose}'s. {_CONFIRM}")
             return False
         return True
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from tutor._common.errors import InputError
 from tutor.exercises.records import MIME_TYPE, attachment, restored
-from tutor.teaching.grading.cells import Entry, History
+from tutor.teaching.grading.cells import Entry
 from tutor.teaching.grading.class_list import Rows
+from tutor.teaching.grading.history import History, Saves
 from tutor.teaching.grading.results import Result
-from tutor.teaching.grading.saves import Saves
 from tutor.teaching.grading.submissions import Submission
 
 LEDGER = "class.json"

@@ -12,9 +12,8 @@ from tutor.io.reading import check_decimal
 from tutor.teaching.grading import folder, pages, upgrade, upload
 from tutor.teaching.grading.choice import choose
 from tutor.teaching.grading.class_list import ClassList, check_is_this_class, read_rows, understand
-from tutor.teaching.grading.csv_edits import Edits
 from tutor.teaching.grading.gradebook import Gradebook
-from tutor.teaching.grading.grades_csv import GRADES, grades_table
+from tutor.teaching.grading.grades_csv import GRADES, GradesCsv
 from tutor.teaching.grading.ledger import LEDGER, Ledger
 from tutor.teaching.grading.marking import mark, typed_id
 from tutor.teaching.grading.students import Students
@@ -66,11 +65,10 @@ def grade(
     # What she has typed.
     questions = chosen.questions()
     workbook = MarksWorkbook(out / MARKS, ledger, questions)
+    grades = GradesCsv(out / GRADES, ledger, workbook.marks.columns)
     ledger.run = max(ledger.run, workbook.copy) + 1
     before = ledger.as_json()
-    notices = workbook.read()
-    edits = Edits(out / GRADES, ledger, workbook.marks.columns)
-    notices += edits.move()
+    notices = workbook.read() + grades.read()
 
     # What they have handed in.
     _forget_outdated_results(ledger, assignment is not None)
@@ -82,8 +80,9 @@ def grade(
     notices += students.notices
     book = Gradebook(chosen, questions, students)
 
+    # What comes of it.
     workbook.show(book)
-    new_grades = grades_table(book, ledger)
+    new_grades = grades.renewed(book)
     feedback = {row: pages.feedback_page(book, row) for row in book.rows if row.has_page}
     outputs = {pages.page_name(row): page for row, page in feedback.items()}
     listed = next((each for each in reversed(lists) if each.platform), None)
@@ -105,7 +104,7 @@ def grade(
     folder.put_away_format_1(out)
     if renewed:
         notices += folder.replace_hers(out / MARKS, workbook.content, renewed, back_up=True)
-    notices += folder.replace_hers(out / GRADES, edits.content, new_grades, back_up=edits.count > 0)
+    notices += folder.replace_hers(out / GRADES, grades.content, new_grades, grades.edits > 0)
     outputs[pages.REPORT] = pages.report_page(book, notices)
     folder.write_ours(out, outputs)
     return book, notices

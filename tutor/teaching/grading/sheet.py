@@ -13,8 +13,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from tutor._common.errors import InputError
 from tutor.exercises.student_id import canonical
-from tutor.teaching.grading.cells import BY_HAND, Entry, History, Value, id_in, written
-from tutor.teaching.grading.saves import HEADER, Change, Save
+from tutor.teaching.grading.cells import BY_HAND, HEADER, Entry, Value, id_in, written
+from tutor.teaching.grading.history import Change, History, Save
 
 # Emptying this cell of ours is how she says that she has looked again.
 FLAGS = "flags"
@@ -100,7 +100,10 @@ class SharedSheet:
                 )
 
     def _find_columns(self) -> dict[str, int]:
-        spelled, places = {heading.casefold(): heading for heading in self.columns}, {}
+        spelled, places = (
+            {heading.casefold(): heading for heading in self.columns},
+            dict[str, int](),
+        )
         typed = [written(self._entry(self._top, j + 1).value).strip() for j in range(self._right)]
         missing = spelled.keys() - map(str.casefold, typed)
         for place, text in enumerate(typed, 1):
@@ -127,9 +130,8 @@ class SharedSheet:
         return Entry(value, formula, cell.coordinate if formula else "")
 
     def found(self, key: str, heading: str) -> Entry:
-        return (
-            self._entry(self.rows[key], self.places[heading]) if heading in self.places else Entry()
-        )
+        place = self.places.get(heading)
+        return self._entry(self.rows[key], place) if place else Entry()
 
     def _her_headings(self, key: str) -> Iterator[str]:
         """A column of her own that is gone was deleted; one of ours will be put back."""
@@ -226,9 +228,8 @@ class SharedSheet:
         for key, row in self.rows.items():
             for heading in self._ours if key != HEADER else []:
                 found, value = self.found(key, heading), rows.get(key, {}).get(heading)
-                if not found.says_the_same(Entry(value)) and self.history.is_ours(
-                    key, heading, found
-                ):
+                is_outdated = not found.says_the_same(Entry(value))
+                if is_outdated and self.history.is_ours(key, heading, found):
                     put_text(self._cell(key, heading), value)
                     make_room(self.cells, row, written(value), self.columns[heading].width)
             for heading, entries in self.history.entries.get(key, {}).items():

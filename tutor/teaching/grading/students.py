@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 
 from tutor._common.errors import listing
 from tutor.exercises.student_id import canonical
-from tutor.teaching.grading.cells import Entry, id_in
+from tutor.teaching.grading.cells import HEADER, Entry, id_in
 from tutor.teaching.grading.class_list import ClassList, Person
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import Marked
 from tutor.teaching.grading.platforms import CANVAS, MOODLE, PLATFORMS
-from tutor.teaching.grading.saves import HEADER
 
 BELONGS_TO, NOBODY = "belongs to", "nobody"
 _IS_SENDER = re.compile("|".join(each.label(r"\d+") for each in PLATFORMS), re.IGNORECASE)
@@ -71,10 +70,8 @@ class Students:
         for person in (each for listed in reversed(lists) for each in listed.people.values()):
             # The newest list is right about who is who; an older one only adds to it.
             known = self._known.get(canonical(person.student))
-            student = self._include(
-                person._replace(sender="") if known and known.sender else person
-            )
-            student.is_enrolled = True
+            sender = "" if known and known.sender else person.sender
+            self._include(person._replace(sender=sender)).is_enrolled = True
         self._include_senders([marked for marked in batch if self._sender(marked)])
         for marked in batch:
             self._give(marked)
@@ -110,7 +107,7 @@ class Students:
             for heading, entry in sheet.typed(key).items():
                 owner = self.owners.get(entry.file)
                 is_mark = re.fullmatch(r"Q\d+", heading) and not entry.formula
-                if not (is_mark and owner and owner.shown == entry.file):
+                if not (is_mark and owner and owner.key and owner.shown == entry.file):
                     continue
                 if sheet.latest(owner.key, heading).is_blank:
                     sheet.add(key, heading, Entry(run=run))

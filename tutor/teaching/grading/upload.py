@@ -10,9 +10,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import counted, number
 from tutor.exercises.assignment import Assignment
-from tutor.teaching.grading.cells import COMMENT, History, as_mark, written
+from tutor.teaching.grading.cells import COMMENT, as_mark, written
 from tutor.teaching.grading.class_list import ClassList, Rows, moodle_grade_column
 from tutor.teaching.grading.gradebook import Gradebook, Row
+from tutor.teaching.grading.history import History
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.platforms import MOODLE, Platform
 

@@ -13,8 +13,9 @@ from openpyxl import Workbook, load_workbook
 from tutor._common.errors import InputError, listing
 from tutor._common.printout import Grid
 from tutor.exercises.question import Question
-from tutor.teaching.grading.cells import BY_HAND, COMMENT, FILE_NUMBER, History, Value
+from tutor.teaching.grading.cells import BY_HAND, COMMENT, FILE_NUMBER, Value
 from tutor.teaching.grading.gradebook import Gradebook, Row
+from tutor.teaching.grading.history import History
 from tutor.teaching.grading.ledger import Ledger
 from tutor.teaching.grading.marking import LAST_ANSWER, Marked
 from tutor.teaching.grading.sheet import (
