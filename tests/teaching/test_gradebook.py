@@ -374,6 +374,17 @@ def test_edits_to_grades_csv_move_into_the_workbook(desk):
     assert desk.open().cell("007", "Q6").value == 2.5
 
 
+def test_an_edit_to_grades_csv_in_another_alphabet(graded):
+    for comment in ("Добро", "Слабо"):
+        graded.edit_csv("1", comment=comment)
+        assert graded.grade()["1"]["comment"] == comment
+    graded.edit_csv("2", Q6="1")
+    path = graded.out / "grades.csv"
+    path.write_bytes(path.read_text("utf-8").encode("ascii", "replace"))
+    rows = graded.grade()
+    assert (rows["1"]["comment"], rows["1"]["flags"], rows["2"]["total"]) == ("Слабо", "", "14")
+
+
 def test_an_old_grades_csv_is_no_edit(graded):
     old = (graded.out / "grades.csv").read_bytes()
     graded.open().type(1, Q6=2, Q1=1)

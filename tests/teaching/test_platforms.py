@@ -198,7 +198,7 @@ def test_a_mistyped_id_is_the_senders_work(desk):
     to_moodle(desk, 101, "17")
     to_moodle(desk, 102, "72")
     row = desk.grade(class_list=sheet(desk, ENGLISH))["0071"]
-    assert (row["total"], row["flags"]) == (FULL, "The notebook gives the ID 17.")
+    assert (row["total"], row["flags"]) == (FULL, "The notebook gives the ID 17; it still counts.")
 
 
 def test_a_worksheet_after_a_plain_list_keeps_rows_and_marks(desk):

@@ -15,8 +15,6 @@ HEADER = ""
 COMMENT = "comment"
 # Marks a row that only the lecturer made, and that she can therefore delete.
 BY_HAND = "#by hand"
-# What cannot be taken as it stands waits in this column of the lecturer's, and flags its row.
-TO_SETTLE = "to settle"
 # In place of a run, for an entry that was typed somewhere else than in the workbook.
 ELSEWHERE = -1
 _REWRITTEN = re.compile(r"\s|_x[0-9A-Fa-f]{4}_")

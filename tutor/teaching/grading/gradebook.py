@@ -7,7 +7,8 @@ from tutor._common.errors import listing
 from tutor._common.notation import counted
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.question import Question
-from tutor.teaching.grading.cells import COMMENT, TO_SETTLE, Entry, Value, as_mark, written
+from tutor.teaching.grading.cells import COMMENT, Entry, Value, as_mark, written
+from tutor.teaching.grading.history import TO_SETTLE
 from tutor.teaching.grading.marking import Marked
 from tutor.teaching.grading.results import Result
 from tutor.teaching.grading.students import BELONGS_TO, NOBODY, Student, Students

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -87,13 +88,13 @@ def _read(content: bytes, path: Path) -> list[dict[str, str]]:
     )
 
 
-def _unchanged(text: str, ours: Value) -> bool:
+def _unchanged(text: str, ours: Value, is_utf8: bool = False) -> bool:
     """Saved in another encoding, a letter such as č may come back as another, or as ?."""
     if as_mark(text) is not None:
         return as_mark(text) == as_mark(ours)
-    return (
-        text.encode("ascii", "replace").split() == written(ours).encode("ascii", "replace").split()
-    )
+    first, second = (normalize("NFC", " ".join(each.split())) for each in (text, written(ours)))
+    encoding = "utf-8" if is_utf8 else "ascii"
+    return first.encode(encoding, "replace") == second.encode(encoding, "replace")
 
 
 def _id_in(line: dict[str, str]) -> str:
@@ -128,6 +129,8 @@ class GradesCsv:
         self._path, self._ledger, self._taken = path, ledger, workbook_headings
         self._history, self._lines_of = ledger.grades_csv, cache(self._lines_in)
         self.content, self.edits = path.read_bytes() if path.exists() else None, 0
+        text = (self.content or b"").decode(errors="replace")
+        self._is_utf8 = not text.isascii() and "\N{REPLACEMENT CHARACTER}" not in text
 
     def _lines_in(self, run: int) -> list[Line]:
         lines = (self._history.shown_in(key, run) for key in self._history.shown)
@@ -140,9 +143,8 @@ class GradesCsv:
         for place, line in enumerate(_read(self.content, self._path), 2):
             # Format 1 has no column of runs; its lines are in the ledger as those of run 0.
             usual = 0 if _RUN not in line and self._lines_of(0) else self._ledger.run
-            self._move_line(
-                line, place, int(line[_RUN]) if line.get(_RUN, "").isdecimal() else usual
-            )
+            run = int(line[_RUN]) if line.get(_RUN, "").isdecimal() else usual
+            self._move_line(line, place, run)
         moved = counted(self.edits, "cell")
         return [f"Moved from {GRADES} to {MARKS}: {moved}."] if self.edits else []
 
@@ -170,7 +172,7 @@ class GradesCsv:
             target = _own_heading(heading, self._taken) if is_new_column else heading
             if is_new_column and self._is_news(f"header {run}", heading, heading):
                 marks.add(HEADER, target, Entry(target, run=self._ledger.run))
-            is_edit = text and not _unchanged(text, ours.get(heading))
+            is_edit = text and not _unchanged(text, ours.get(heading), self._is_utf8)
             if not (is_edit and self._is_news(f"{key} {file} {run}", heading, text)):
                 continue
             self.edits += 1
@@ -179,9 +181,8 @@ class GradesCsv:
             else:
                 # Format 1 had a line for each file. Two with one ID may be two people's.
                 is_shared = sum(each.get(STUDENT_KEY) == key for each in self._lines_of(run)) > 1
-                has_cell = (is_new_column or heading not in _OUR_HEADINGS) and not (
-                    is_shared and heading == COMMENT
-                )
+                is_hers = is_new_column or heading not in _OUR_HEADINGS
+                has_cell = is_hers and not (is_shared and heading == COMMENT)
                 marked = file if ours.get(LAST_ANSWER) else 0
                 self._enter(marks, key, target, text, has_cell, marked)
 
@@ -190,7 +191,7 @@ class GradesCsv:
     ) -> None:
         """Into its own cell, unless that would replace what she typed in the workbook."""
         latest, run = sheet.latest(key, heading), self._ledger.run
-        if has_cell and _unchanged(text, latest.value):
+        if has_cell and _unchanged(text, latest.value, self._is_utf8):
             return
         if has_cell and (latest.is_blank or (latest.copy == ELSEWHERE and latest.file == file)):
             sheet.add(key, heading, Entry(_as_typed(heading, text), run=run, file=file))

@@ -9,16 +9,10 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
 
-from tutor.teaching.grading.cells import (
-    COMMENT,
-    FILE_NUMBER,
-    HEADER,
-    TO_SETTLE,
-    Entry,
-    Value,
-    alike,
-)
+from tutor.teaching.grading.cells import COMMENT, FILE_NUMBER, HEADER, Entry, Value, alike
 
+# What cannot be taken as it stands waits in this column of the lecturer's, and flags its row.
+TO_SETTLE = "to settle"
 # A cell of hers that differs from what its copy was written with: its row, heading and text.
 Change = tuple[str, str, str]
 
@@ -133,9 +127,9 @@ class History:
             return None
         if found.says_the_same(last_seen):  # This copy is only behind.
             return None
-        is_knowing = latest is last_seen and (
-            save.goes_on or not any(map(found.says_the_same, since))
-        )
+        # She replaces an entry knowingly, unless this is a window come back with what it had.
+        is_return = not save.goes_on and any(map(found.says_the_same, since))
+        is_knowing = latest is last_seen and not is_return
         if save.is_old:
             if any(map(found.says_the_same, entries)):
                 return None

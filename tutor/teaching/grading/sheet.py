@@ -100,10 +100,8 @@ class SharedSheet:
                 )
 
     def _find_columns(self) -> dict[str, int]:
-        spelled, places = (
-            {heading.casefold(): heading for heading in self.columns},
-            dict[str, int](),
-        )
+        spelled = {heading.casefold(): heading for heading in self.columns}
+        places: dict[str, int] = {}
         typed = [written(self._entry(self._top, j + 1).value).strip() for j in range(self._right)]
         missing = spelled.keys() - map(str.casefold, typed)
         for place, text in enumerate(typed, 1):
@@ -235,6 +233,8 @@ class SharedSheet:
             for heading, entries in self.history.entries.get(key, {}).items():
                 if not self.found(key, heading).says_the_same(entries[-1]):
                     self._restore(self._cell(key, heading), entries[-1])
+                if column := self.columns.get(heading):
+                    make_room(self.cells, row, written(entries[-1].value), column.width)
 
     def _restore(self, cell: Any, entry: Entry) -> None:
         if entry.formula:

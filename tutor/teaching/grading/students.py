@@ -174,7 +174,7 @@ class Students:
         if typed == canonical(student.id):
             student.is_disputed |= is_shared and not student.is_vouched
         elif typed not in self._known and not is_shared:
-            marked.flags.append(f"The notebook gives the ID {marked.typed_id}.")
+            marked.flags.append(f"The notebook gives the ID {marked.typed_id}; it still counts.")
         else:
             marked.results = {}
             marked.flags.append(

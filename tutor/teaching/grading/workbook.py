@@ -194,7 +194,8 @@ class MarksWorkbook:
                 add(f"\nQ{number}. {question.title}", bold=True)
                 add("\n".join(b.text() for b in question.statement() if not isinstance(b, Grid)))
                 add("What a good answer says", bold=True)
-                add("\n".join(block.text() for block in question.solution()))
+                for block in question.solution():
+                    add(block.text())
         return sheet["A1"]
 
     def renewed(self) -> bytes | None:
