@@ -239,6 +239,15 @@ def test_a_mark_that_she_empties_in_an_open_sheet_stays_empty(graded, before):
     assert fresh.cell(1, "to settle").value == (None if before else "Q1 before it was emptied: 1")
 
 
+def test_a_mark_moved_out_of_the_wrong_row_leaves_it(graded):
+    window = graded.open().type(1, Q6=2)
+    graded.grade()
+    window.type(1, Q6=None).type(2, Q6=2)
+    rows = graded.grade()
+    assert totals(rows) == {"1": FULL, "2": "15"}
+    assert "Q6 before it was emptied: 2" in rows["1"]["flags"]
+
+
 def test_two_markers_may_share_out_one_copy(graded):
     hers, his = graded.open(), graded.open()
     for window, student, mark in (hers, 1, 1), (his, 2, 2), (hers, 1, 3):

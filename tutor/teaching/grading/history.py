@@ -47,15 +47,13 @@ class Saves:
     def judge(self, content: bytes, copy: int, time: str, changes: list[Change]) -> Save:
         time_before, before = self.latest.get(str(copy), ("", []))
         is_old = self.note(content) or time < time_before
-        # Another window would not hold what was typed in this one, here or moved to another row.
-        words = {(heading, text) for _, heading, text in changes if any(map(str.isalpha, text))}
-        goes_on = any(
-            text and ((row, heading, text) in changes or (heading, text) in words)
-            for row, heading, text in before
-        )
-        # Nobody saves a window in which nothing was done, so she took her one entry back.
+        # Another window would not hold what was typed in this one.
+        goes_on = any(text and (row, heading, text) in changes for row, heading, text in before)
         rows = {row for row, _, _ in before}
-        goes_on |= not changes and len(rows) == 1 and HEADER not in rows
+        if len(rows) == 1 and HEADER not in rows:
+            # With nothing new to save, she has taken that row's entries back, or moved them.
+            typed_before = {(heading, text) for _, heading, text in before}
+            goes_on |= all((heading, text) in typed_before for _, heading, text in changes)
         if not is_old:
             self.latest[str(copy)] = time, changes
         return Save(copy, is_old, goes_on, {(row, heading) for row, heading, _ in before})
