@@ -1,5 +1,6 @@
 """The `tutor` command."""
 
+import gc
 import sys
 from io import TextIOWrapper
 from pathlib import Path
@@ -189,6 +190,7 @@ def _list_written(paths: list[Path]) -> None:
 
 def main() -> None:
     """Run the command, and report bad input or a file problem without a traceback."""
+    gc.freeze()  # Searching the imported libraries for garbage took a sixth of a grading run.
     for stream in (sys.stdout, sys.stderr):
         # A file or a pipe on Windows would otherwise refuse √, or a folder named Łódź.
         if isinstance(stream, TextIOWrapper):
