@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from tutor import plot
+import tutor
 from tutor._common.notation import joined, number
 from tutor._graphics.projection import plane_of
 from tutor.exercises.answers import Mistake, Names, Number
@@ -49,7 +49,7 @@ def arrows(draw: Draw) -> Question:
         [
             f"Six soils were graded for three nutrients. Which has the most {asked}, "
             "and which the least?",
-            Picture(words, paint=lambda ax: plot.scatter(table, arrows=True, ax=ax)),
+            Picture(words, paint=lambda ax: tutor.plot.scatter(table, arrows=True, ax=ax)),
         ],
         {
             "most": Names(most, {backwards: least}, among=table.index),
@@ -99,7 +99,7 @@ def box_plots(draw: Draw) -> Question:
     dot = Mistake("judged by one far unit", "A dot is a single unit. Look at the box and its line.")
     top = Mistake("top of the box read", "The median is the thick line inside the box.")
     paint = partial(
-        plot.boxplots, cows[["cows"]], cows["variable"], title="Three clusters of farms"
+        tutor.plot.boxplots, cows[["cows"]], cows["variable"], title="Three clusters of farms"
     )
     return Question(
         "Read box plots",
@@ -125,7 +125,7 @@ def elbow(draw: Draw) -> Question:
     tree = tree_of(pd.DataFrame(centres + scatter), "ward")
     vkos = joined((number(level, 0) for level in tree.levels[::-1][:most]), "; ")
     words = f"An elbow plot. From k = 1 on, VKO is {vkos}"
-    curve = Picture(words, paint=lambda ax: plot.elbow(tree, most=most, ax=ax))
+    curve = Picture(words, paint=lambda ax: tutor.plot.elbow(tree, most=most, ax=ax))
     first = Mistake("largest fall taken", "The first fall is nearly always the largest.")
     lowest = Mistake("lowest VKO taken", "VKO falls with every further cluster.")
     late = Mistake("one past the elbow", "The step to that k already gained little.")
