@@ -3,7 +3,7 @@ from tutor.metrics.normalization import MAD_TO_SD, NORMALIZATIONS
 
 says("| median | {} × MAD", MAD_TO_SD)
 says("for values from {} to {}", by_hand["n4"].min(), by_hand["n4"].max())
-says("`by_max` | {} | maximum", NORMALIZATIONS["n8"].center)
+says("| n8 | {} | maximum", NORMALIZATIONS["n8"].center)
 dividing = [code for code, rule in NORMALIZATIONS.items() if rule.needs_ratio_scale]
 says("The codes {} to {} only divide", dividing[0], dividing[-1])
 says("{} farms have {} hectares", len(area), area)
@@ -58,7 +58,7 @@ assert not zoo.loc[["worm", "clam"], ["hair", "fins"]].any(axis=None)
 assert traits.tolist() == [[12, 1], [1, 1]]
 says("they are close, at {:.2f}.", tutor.distances(zoo, "matching").to_frame()["worm"]["clam"])
 says("far apart, at {:.2f}.", tutor.distances(zoo, "jaccard").to_frame()["worm"]["clam"])
-says("There are {} such similarities", len(SIMILARITIES))
+says("two of {} similarities", len(SIMILARITIES))
 given("the distance $1 - s$")
 given(r"give $\sqrt{1 - s}$")
 by_name, by_code = (tutor.distances(zoo, name).to_frame() for name in ("jaccard", "b1"))
@@ -87,6 +87,7 @@ given("scores 0 if equal and 1 if not")
 gower = tutor.distances(farms, "gower").explain("F001", "F007").value
 says("By {}, the variables that both farms have. The distance is {:.2f}.", len(terms), gower)
 assert np.isclose(terms.mean(), gower)
+assert terms["region"] > terms.sum() / 2
 patches = tutor.agglomerate(mixed, "average").cut(8)
 assert (pd.crosstab(datasets.classes("farms"), patches) > 2).sum(axis=1).max() > 2
 for category in ("region", "organic"):
