@@ -21,12 +21,12 @@ def nearest(t):
 snow, rain = table.loc[three, "dni_sneg"], table.loc[three, "padavine"]
 says("Maribor, inland, has {:.0f} months of it", snow["Maribor"] / 30)
 assert snow.drop("Maribor").max() < 5
-assert rain["Bilje pri Novi Gorici"] > rain["Portorož"]
+assert rain["Bilje"] > rain["Portorož"]
 says("{}, by far", nearest(table))
-says("Now it is {},", nearest(in_metres).split()[0])
-says("With all {} variables counting, {} is the nearer", z.shape[1], nearest(z).split()[0])
+says("Now it is {},", nearest(in_metres))
+says("With all {} variables counting, {} is the nearer", z.shape[1], nearest(z))
 assert nearest(table) == "Maribor"
-assert nearest(in_metres) == nearest(z) == "Bilje pri Novi Gorici"
+assert nearest(in_metres) == nearest(z) == "Bilje"
 assert np.allclose(z, tutor.normalize(in_metres))
 given(r"\bar{x})^2}{n - 1}}$$")
 given("A value of 0 is average")
