@@ -71,6 +71,7 @@ assert by_hand["n2"].max() > 5 * by_hand["n1"].max()
 says("These {} farms are made up, so we know that there are {} kinds", len(farms), kinds.nunique())
 says("keep the {} farms that have all {} numbers", *amounts.shape)
 assert (amounts[skewed].skew() > 2).all()
+assert abs(amounts["grassland"].skew()) < 1
 given("From 5 to 10 hectares")
 given("from 100 to 105 is not")
 tried = [tutor.normalize(amounts, "n1"), tutor.normalize(amounts, "n2"), scaled]
