@@ -72,6 +72,13 @@ def test_the_script_gives_the_same_labels_from_the_file(choices):
     pd.testing.assert_series_equal(labels_from_code(analysis), analysis.labels)
 
 
+def test_a_files_bytes_are_read_as_the_file_is():
+    content = b"unit;x;y\nA;1,5;1\nB;2;1\nC;8;9\nD;9;9,5\n"
+    analysis, names = analyze(content, 2, reading={"decimal": ","}), {"file": content}
+    exec(analysis.code, names)
+    assert analysis.labels.tolist() == names["labels"].tolist() == [1, 1, 2, 2]
+
+
 def test_logarithms_find_the_types_of_farm_and_their_number():
     labels = analyze(datasets.path("farms"), log=["hectares", "cattle", "income"]).labels
     assert tutor.agreement(labels, datasets.classes("farms")[labels.index]) == 1

@@ -18,7 +18,7 @@ from tutor._common.types import TableLike
 from tutor.analysis.columns import Role, roles_of
 from tutor.io.reading import read_table
 
-TableOrFile = TableLike | str | PathLike[str]
+TableOrFile = TableLike | str | PathLike[str] | bytes
 
 _TELL_APART = [
     "# Units of one name are told apart by a number.",
@@ -77,9 +77,10 @@ def _name_in_notebook(table: object) -> str | None:
     return "table" if "table" in names else next(iter(names), None)
 
 
-def _reading_line(file: Path, reading: Mapping[str, Any]) -> str:
-    # A data set of the course lies elsewhere on every computer.
-    where = f"tutor.datasets.path({file.stem!r})" if file.parent == DATA else repr(file.as_posix())
+def _reading_line(file: Path | None, own_name: str | None, reading: Mapping[str, Any]) -> str:
+    where = repr(file.as_posix()) if file else own_name or "file"
+    if file and file.parent == DATA:  # A data set of the course lies elsewhere on every computer.
+        where = f"tutor.datasets.path({file.stem!r})"
     plain = {name: np.array(value, dtype=object).tolist() for name, value in reading.items()}
     arguments = [where, *(f"{name}={value!r}" for name, value in plain.items())]
     return f"table = tutor.read_table({', '.join(arguments)})"
@@ -88,16 +89,16 @@ def _reading_line(file: Path, reading: Mapping[str, Any]) -> str:
 def source_of(given: TableOrFile, reading: Mapping[str, Any] | None = None) -> Source:
     """Take a table, or read a file with the arguments in `reading`."""
     file, name, opening = None, "table", []
-    if isinstance(given, str | PathLike):
+    if isinstance(given, str | PathLike | bytes):
         known = list(signature(read_table).parameters)[1:]
         options = {
             checks.as_choice(key, known, "argument of read_table"): value
             for key, value in (reading or {}).items()
         }
-        file = Path(given)
+        file = None if isinstance(given, bytes) else Path(given)
         quietly: dict[str, Any] = options | {"quiet": True}
-        table = read_table(file, **quietly)
-        opening = [_reading_line(file, options)]
+        table = read_table(given, **quietly)
+        opening = [_reading_line(file, _name_in_notebook(given), options)]
     elif reading:
         raise InputError("reading= is for a file, and this is a table already. Leave it out.")
     else:

@@ -108,8 +108,8 @@ def box_plots(draw: Draw) -> Question:
             Picture(f"Box plots. {words}", paint=lambda ax: paint(ax=ax)),
         ],
         {
-            "cluster_with_highest_median": Number(typical, {dot: far, top: wide}),
-            "cluster_most_spread_out": Number(wide, {dot: far}),
+            "highest median": Number(typical, {dot: far, top: wide}),
+            "most spread out": Number(wide, {dot: far}),
         },
         ["The thick line is the median, and the box holds the middle half of the units."],
         f"Cluster {typical} has the highest line, at {middle}, and cluster {wide} the tallest box. "
