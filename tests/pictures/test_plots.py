@@ -1,5 +1,7 @@
 """The static pictures."""
 
+from base64 import b64decode
+from io import BytesIO
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -7,12 +9,17 @@ import numpy as np
 import pytest
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_hex
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.path import Path
+from matplotlib.text import Text
+from PIL import Image
 from scipy.cluster.hierarchy import linkage
 
 import tutor
 from tutor import InputError, datasets, plot, widgets
 from tutor._graphics.lettering import width_of
 from tutor._graphics.palette import COLORS
+from tutor.teaching.site.narrow_figures import narrow_png
 
 ABCD = datasets.abcd()
 
@@ -131,6 +138,98 @@ def test_the_players_names_are_nearest_to_their_own_marks_or_point_to_them(z):
         boxes = zip(names.xy - half, names.xy + half, strict=True)
         assert all(names.words)
         assert misleading(names.words, boxes, own, marks["units"].xy, pointers) == []
+
+
+@pytest.mark.parametrize("size", [(8, 5), (5.5, 4), (4.5, 5)])
+@pytest.mark.parametrize("arrows", [False, True])
+def test_no_pointer_crosses_a_name_and_every_arrow_is_named(z, arrows, size):
+    ax = plot.scatter(z, arrows=arrows)
+    ax.figure.set_size_inches(size)
+    names = [text for text in written(ax) if text in ax.texts]
+    pointers = [Path(ax.transData.transform(line)) for line in ax.collections[-1].get_segments()]
+    boxes = {text.get_text(): text.get_window_extent().padded(-1.5) for text in names}
+    assert pointers
+    assert [n for n, box in boxes.items() if any(p.intersects_bbox(box) for p in pointers)] == []
+    assert overlapping(names) == []
+    assert len(set(boxes) & set(z.index)) >= 18
+    assert set(boxes) >= set(z.columns if arrows else [])
+
+
+def all_words(figure):
+    """Every text that shows: titles, labels, ticks and legends, in panels too."""
+    figure.draw_without_rendering()
+    found = []
+    for ax in (each for host in figure.axes for each in (host, *host.child_axes)):
+        found += [ax.title, ax.xaxis.label, ax.yaxis.label, *ax.texts]
+        found += [*ax.get_xticklabels(), *ax.get_yticklabels()]
+        found += [text for artist in ax.artists for text in artist.findobj(Text)]
+    return [text for text in found if text.get_visible() and text.get_text()]
+
+
+def clipped(figure):
+    boxes = [(text.get_text(), text.get_window_extent()) for text in all_words(figure)]
+    return [words for words, box in boxes if figure.bbox.count_contains(box.corners()) < 4]
+
+
+@pytest.mark.parametrize("name", [*PLOTS, "indices"])
+def test_words_are_whole_and_apart_at_full_width_and_at_a_phones(z, name):
+    labels = tree_of(z).cut(5)
+    if name == "indices":
+        figure = plot.indices(tutor.choose_k(z, "ward", k=range(2, 9))).figure
+    else:
+        named = labels if name == "min_max" else labels.map("a group called {}".format)
+        figure = PLOTS[name](z, named).figure
+    for width in (figure.get_figwidth(), 4.5):
+        figure.set_size_inches(width, figure.get_figheight() * figure.get_figwidth() / width)
+        assert clipped(figure) == []
+        assert overlapping(text for text in all_words(figure) if not text.get_rotation()) == []
+
+
+def test_the_heat_maps_variables_do_not_touch(z):
+    ax = plot.heatmap(z, tree_of(z), 5)
+    ax.figure.draw_without_rendering()
+    level = [
+        label.get_window_extent() for label in ax.get_xticklabels() if not label.get_rotation()
+    ]
+    assert not any(a.padded(4).overlaps(b) for a, b in combinations(level, 2))
+
+
+def test_the_entries_of_a_small_matrix_do_not_touch():
+    ax = plot.distance_matrix(tutor.distances(datasets.stations()[:8]))
+    assert overlapping(text for text in written(ax) if text in ax.texts) == []
+    assert ax.texts[0].get_size() >= 9
+
+
+def test_a_small_panel_of_the_users_own_figure_keeps_its_names(z):
+    figure, axes = plt.subplots(2, 2, figsize=(11, 8), layout="constrained")
+    ax = plot.heatmap(z, tree_of(z), 5, ax=axes[0, 0])
+    assert set(z.index) < {text.get_text() for text in written(ax)}
+    assert overlapping(ax.get_yticklabels()) == []
+    assert clipped(figure) == []
+
+
+def test_a_phones_copy_keeps_the_legend_or_the_names_and_suits_any_figure(z):
+    classes = datasets.classes("farms")
+    gower = plot.scatter(tutor.distances(datasets.farms(), "gower"), classes).figure
+    assert set(classes) < {text.get_text() for text in all_words(gower)}
+    for figure in (gower, ABCD.plot(subplots=True)[0].figure):
+        assert Image.open(BytesIO(b64decode(narrow_png(figure)))).width <= 700
+    assert narrow_png(plot.dendrogram(tree_of(datasets.penguins()[:60])).figure) is None
+
+
+def test_matplotlib_measures_the_margins_only_of_what_the_user_adds(monkeypatch):
+    left, right = plot.panels(2)
+    for ax in (left, right):
+        plot.scatter(ABCD, [1, 1, 2, 2], ax=ax)
+    with monkeypatch.context() as patch:
+        patch.delattr(ConstrainedLayoutEngine, "execute")
+        assert clipped(left.figure) == []
+    left.set_title("My own title, which is wide enough to reach the legend", fontsize=13)
+    left.set_ylabel("two\nlines", fontsize=20)
+    right.set_xticks([1, 5], ["a long name", "another"], rotation=90)
+    assert clipped(left.figure) == []
+    assert overlapping(all_words(left.figure)) == []
+    assert (left.title.get_size(), right.get_xticklabels()[0].get_rotation()) == (13, 90)
 
 
 def test_each_axis_of_wards_tree_has_its_own_largest_jump(z):

@@ -1,11 +1,17 @@
 """How much room words take, and how they are made to fit."""
 
-from functools import cache, lru_cache
+from functools import cache
+from itertools import count
+from textwrap import wrap
 
 from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.ft2font import FT2Font, LoadFlags
 
 from tutor._common.notation import NAME_WIDTH
+from tutor._graphics.marks import SMALL
+
+# Bold letters are this many times as wide.
+BOLDER = 1.14
 
 
 @cache
@@ -25,14 +31,27 @@ def _letter_width(letter: str) -> float:
     return font.load_char(ord(letter), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
 
 
-@lru_cache(maxsize=4096)
-def _width(words: str) -> float:
-    return sum(map(_letter_width, words))
-
-
 def width_of(words: str, size: float) -> float:
-    """The width of a line of text, in the units of its size."""
-    return size * _width(words)
+    """The width of a text, in the units of its size."""
+    return size * max(sum(map(_letter_width, line)) for line in words.split("\n"))
+
+
+def wrapped(words: str, room: float, size: float = SMALL) -> list[str]:
+    """A text's lines, each broken further into parts of about one length if it is too wide."""
+    lines = []
+    for line in words.splitlines():
+        for parts in count(1):
+            broken = wrap(line, len(line) // parts + 5, break_on_hyphens=False) or [""]
+            if width_of("\n".join(broken), size) <= room or parts >= len(line):
+                break
+        lines += broken
+    return lines
+
+
+def cut_to(words: str, room: float, size: float = SMALL) -> list[str]:
+    """A text as one line at most, cut short if it is too wide."""
+    line = words.replace("\n", " ")
+    return [shortened(line, int(len(line) * room / width_of(line, size)))] if line.strip() else []
 
 
 def shortened(name: str, most: int = NAME_WIDTH) -> str:

@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from tutor._common.types import Floats, Ints
 from tutor._graphics.palette import GREY, INK
 
-FONT, SMALL = 14.0, 12.5
+# Sizes of type, of which the last can just be read, and the height of a line.
+FONT, SMALL, SMALLEST, LINE = 14.0, 12.5, 9.5, 18
 
 
 @dataclass(frozen=True, eq=False)

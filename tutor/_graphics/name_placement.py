@@ -3,105 +3,128 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tutor._common.types import Bools, Floats, Ints
 from tutor._graphics.lettering import width_of
-from tutor._graphics.marks import Lines, Names, Texts
+from tutor._graphics.marks import Lines, Names, Texts, places
 
-_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-_REACHES = np.array([0, 9, 18, 30, 44, 62, 85])
-_ALONG = np.linspace(0.2, 0.92, 7)[:, None]
-_POINT_RADIUS = 6.5
-_PADDING = np.array([3, 0.8])
-# What a pointer costs if it runs into something, and a name if it does.
-_MUDDLE, _CLASH = 300, 1000
-_ATTEMPTS = 6
-
-
-def _within(a: Floats, b: Floats, reach: Floats) -> Bools:
-    across, up = (np.abs(a[..., axis] - b[..., axis]) < reach[..., axis] for axis in (0, 1))
-    return np.asarray(across & up)
+# A place is x + iy, so that dividing by a heading turns it.
+Places = NDArray[np.complex128]
+# The spots around a point: 24 headings at each of several distances.
+_REACH = np.repeat([0, 9, 18, 30, 44, 62, 85, 115], 24)
+_HEADING = np.exp(2j * np.pi * np.arange(len(_REACH)) / 24)
+_POINT_RADIUS, _PADDING = 6.5, 3 + 0.8j
+# What a spot costs if its pointer grazes a point, and if it cannot be used at all.
+_MUDDLE, _BARRED = 300, 1e6
+_ROUNDS = 25
+# More than a few names shrink, as far as this, to cover only this share of the points' region.
+_SMALLEST, _MOST_COVERED, _FEW = 11, 0.2, 12
 
 
-def _cross(a: Floats, b: Floats, c: Floats, d: Floats) -> Bools:
-    """Whether the line from a to b crosses the line from c to d."""
-
-    def turns_left(p: Floats, q: Floats, r: Floats) -> Bools:
-        return np.asarray((q - p)[..., 0] * (r - p)[..., 1] > (q - p)[..., 1] * (r - p)[..., 0])
-
-    return np.asarray(
-        (turns_left(a, b, c) != turns_left(a, b, d)) & (turns_left(c, d, a) != turns_left(c, d, b))
-    )
+def _beyond(place: Places, half: Places) -> Floats:
+    """How far a place is from a box around 0, given half of its diagonal."""
+    across, up = np.abs(place.real) - half.real, np.abs(place.imag) - half.imag
+    return np.asarray(np.sqrt(across.clip(0) ** 2 + up.clip(0) ** 2))
 
 
-def place(names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike) -> tuple[Lines, Texts]:
-    """Give each name the nearest free spot around its point, between the two corners of `box`.
+def _runs_into(start: Places, end: Places, half: Places) -> Bools:
+    """Whether a line meets a box around 0."""
+    middle, way = (start + end) / 2, (end - start) / 2
+    across, up = np.abs(way.real), np.abs(way.imag)
+    near = (np.abs(middle.real) < half.real + across) & (np.abs(middle.imag) < half.imag + up)
+    aimed = np.abs((middle * way.conj()).imag) < half.real * up + half.imag * across
+    return np.asarray(near & aimed)
 
-    Returns the lines that point to the names, and the names, in page units. A name that finds no
-    free spot is left blank.
+
+def _parts(start: Places, end: Places, a: Places, b: Places) -> Bools:
+    """Whether a and b lie on different sides of a line."""
+    way = (end - start).conj()
+    return np.asarray(((a - start) * way).imag * ((b - start) * way).imag < 0)
+
+
+def _negotiate(costs: Floats, barred_by: Callable[[int, int], Bools]) -> Ints:
+    """Each name's spot, or −1. Names that clash move on, and a spot gets dearer with each clash."""
+    n = len(costs)
+    chosen, wear = np.full(n, -1), np.zeros_like(costs)
+    barred, clashes = np.zeros((n, *costs.shape), dtype=bool), np.zeros(costs.shape, dtype=int)
+
+    def move(i: int, prices: Floats) -> None:
+        spot = int(prices.argmin()) if prices.min() < _BARRED else -1
+        if spot != chosen[i]:
+            clashes[:] -= barred[i]
+            chosen[i], barred[i] = spot, barred_by(i, spot) if spot >= 0 else False
+            barred[i, i] = False
+            clashes[:] += barred[i]
+
+    for turn in range(_ROUNDS):
+        for i in range(n):
+            if not turn or clashes[i, chosen[i]]:
+                move(i, costs[i] + wear[i] + (100 + 60 * turn) * clashes[i])
+                wear[i, chosen[i]] += 200
+    # Of names that still clash, the later ones give up. The rest then draw as near as they can.
+    for i in [*reversed(range(n)), *range(n)]:
+        move(i, costs[i] + _BARRED * clashes[i])
+    return chosen
+
+
+def place(
+    names: Names, to_page: Callable[[Floats], Floats], box: ArrayLike, shrink: bool = False
+) -> tuple[Lines, Texts]:
+    """Give each name a spot near its point, between the two corners of `box`.
+
+    Returns the lines that point to the names, and the names, in page units. Names and lines never
+    cross one another: a name that finds no free spot is left blank.
     """
-    xy, avoid, (low, high) = to_page(names.xy), to_page(names.avoid), np.reshape(box, (2, 2))
-    n, each = len(xy), np.arange(len(xy))
-    half = _PADDING + [[width_of(word, names.size) / 2, names.size / 2] for word in names.words]
-    reach = np.repeat(_REACHES, len(_ANGLES))
-    heading = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
-    tips = xy[:, None] + heading * (names.gap + reach)[:, None]
-    spots = tips + (heading * 2.4).clip(-1, 1) * half[:, None]
-    along = xy[:, None, None] + (tips - xy[:, None])[:, :, None] * _ALONG
+    points: Places = np.dot(to_page(np.vstack([names.xy, names.avoid])), [1, 1j])
+    low, high = np.reshape(box, (2, 2)) @ [1, 1j]
+    each, size = np.arange(len(names.xy)), names.size
+    widths = np.array([[width_of(word, 1)] for word in names.words])
+    if shrink and len(each) > _FEW:
+        room = _MOST_COVERED * np.ptp(points.real) * np.ptp(points.imag)
+        size = float(np.clip(np.sqrt(room / (widths.sum() or 1)), _SMALLEST, size))
+    xy, letters = points[each, None], size * (widths + 1j) / 2
+    half, tips = letters + _PADDING, xy + _HEADING * (names.gap + _REACH)
+    across, up = np.clip([2.4 * _HEADING.real, 2.4 * _HEADING.imag], -1, 1)
+    spots = tips + across * half.real + 1j * up * half.imag
 
-    points = np.vstack([xy, avoid])
     others = (np.arange(len(points)) != each[:, None])[:, None]
+    gaps = _beyond(spots[..., None] - points, letters[..., None])
+    nearest = gaps.min(axis=2, initial=np.inf, where=others)
     # A name that stands about as close to another point could be taken for that point's name.
-    beyond = np.abs(spots[:, :, None] - points) - (half - _PADDING)[:, None, None]
-    gaps = np.hypot(*np.moveaxis(beyond.clip(0), 3, 0))
-    own = np.minimum(gaps[each, :, each], 2 * names.gap)[..., None]
-    unclear = ((gaps < own + 4) & others).any(axis=2)
-    covers = ((gaps < names.gap) & others).any(axis=2)
+    unclear = nearest < np.minimum(gaps[each, :, each], 2 * names.gap) + 4
+    pointed = (_REACH > 0) | unclear
     # A pointer that grazes another point could be taken to start there.
-    toward = (points - xy[:, None])[:, None]
-    nearest = (
-        (toward * heading[:, None]).sum(axis=3).clip(_POINT_RADIUS, names.gap + reach[:, None])
-    )
-    misses = np.linalg.norm(toward - nearest[..., None] * heading[:, None], axis=3)
-    through = ((misses < _POINT_RADIUS) & others).any(axis=2) & ((reach > 0) | unclear)
-    outside = ((spots - half[:, None] < low) | (spots + half[:, None] > high)).any(axis=2)
+    seen = (points - xy)[:, None] / _HEADING[:, None]
+    misses = np.abs(seen - seen.real.clip(_POINT_RADIUS, names.gap + _REACH[:, None]))
+    grazed = (misses < _POINT_RADIUS) & others & pointed[..., None]
+    # Only among points that touch is there no way around that.
+    avoidable = (grazed & (seen.real > 3 * _POINT_RADIUS))[..., each].any(axis=2)
+    outside = _beyond(spots - (low + high) / 2, (high - low) / 2 - half) > 0
     # A letter reads best above its point, and a word to the right of it.
-    usual = np.where(half[:, :1] < names.size, heading[:, 1], heading[:, 0])
-    oblique = 3 * np.abs(heading[:, 0] * heading[:, 1]) - usual / 2
-    doubt = np.where(reach < 10, 90, 60) * unclear + _MUDDLE * through
-    fixed = reach + reach**2 / 30 + oblique + doubt + _CLASH * (covers | outside)
+    usual = np.where(half.real < size, _HEADING.imag, _HEADING.real)
+    costs = _REACH + _REACH**2 / 30 + 3 * np.abs(_HEADING.real * _HEADING.imag) - usual / 2
+    costs += np.where(_REACH < 10, 90, 60) * unclear + _MUDDLE * grazed.any(axis=2)
+    # Bold names matter most: they stay near, and rather graze a point than go missing.
+    costs[: names.bold] *= 4
+    avoidable[: names.bold] = False
+    costs += _BARRED * ((nearest < names.gap) | outside | avoidable)
 
-    def arranged(order: Ints) -> tuple[Floats, Ints]:
-        """Each name in turn takes its cheapest spot. Returns what they cost, and the spots."""
-        chosen, costs = np.zeros(n, dtype=np.intp), np.full(n, np.inf)
-        for i in np.tile(order, 2):
-            rest = (costs < _CLASH) & (each != i)
-            taken, sizes, ends = spots[each, chosen][rest], half[rest], tips[each, chosen][rest]
-            lines = along[each, chosen][rest].reshape(-1, 2)
-            cost = fixed[i] + _CLASH * _within(spots[i][:, None], taken, sizes + half[i]).any(
-                axis=1
-            )
-            cost += _MUDDLE * _within(along[i][:, :, None], taken, sizes).any(axis=(1, 2))
-            cost += _MUDDLE * _within(spots[i][:, None], lines, half[i]).any(axis=1)
-            cost += _MUDDLE * _cross(xy[i], tips[i][:, None], xy[rest], ends).any(axis=1)
-            chosen[i], costs[i] = cost.argmin(), cost.min()
-        return costs, chosen
+    def barred_by(i: int, spot: int) -> Bools:
+        """The spots that are closed to the others while name i stands at this one."""
+        start, tip, center = xy[i], tips[i, spot], spots[i, spot]
+        barred = _beyond(spots - center, half + half[i]) == 0
+        barred |= pointed & _runs_into(xy - center, tips - center, half[i])
+        if pointed[i, spot]:
+            barred |= _runs_into(start - spots, tip - spots, half)
+            barred |= pointed & _parts(start, tip, xy, tips) & _parts(xy, tips, start, tip)
+        return np.asarray(barred)
 
-    # The crowded go first. Those that still end in a muddle go to the front, and all start again.
-    urgency = (fixed[:, : 3 * len(_ANGLES)] >= _MUDDLE).mean(axis=1)
-    attempts = []
-    for _ in range(_ATTEMPTS):
-        attempts.append(arranged(np.argsort(-urgency, kind="stable")))
-        muddled = attempts[-1][0] - fixed.min(axis=1) >= _MUDDLE / 2
-        if not muddled.any():
-            break
-        urgency += muddled
-    costs, chosen = min(attempts, key=lambda attempt: attempt[0].sum())
-    settled = costs < _CLASH
-    starts = xy + heading[chosen] * _POINT_RADIUS
-    pointers = np.stack([starts, tips[each, chosen]], axis=1)
-    pointed = settled & ((reach[chosen] > 0) | unclear[each, chosen])
-    words = np.where(settled, names.words, "").tolist()
-    texts = Texts(names.key, spots[each, chosen], words=words, size=names.size, halo=True)
-    return Lines(f"pointers to {names.key}", pointers[pointed], width=1, opacity=0.6), texts
+    chosen = _negotiate(costs, barred_by)
+    lines = np.column_stack([xy[:, 0] + _HEADING[chosen] * _POINT_RADIUS, tips[each, chosen]])
+    lines, centers = lines[pointed[each, chosen] & (chosen >= 0)], spots[each, chosen]
+    words = np.where(chosen >= 0, names.words, "").tolist()
+    return (
+        Lines(f"pointers to {names.key}", places(lines.real, lines.imag), width=1, opacity=0.6),
+        Texts(names.key, places(centers.real, centers.imag), words=words, size=size, halo=True),
+    )

@@ -12,12 +12,16 @@ from tutor._graphics.palette import Legend
 
 @dataclass(frozen=True)
 class Axis:
-    """A range of numbers or, with `names`, the categories at 0, 1, 2, …"""
+    """A range of numbers or, with `names`, the categories at 0, 1, 2, …
+
+    Where the names find no room, `instead` is written in place of the label.
+    """
 
     low: float
     high: float
     label: str = ""
     names: tuple[str, ...] | None = None
+    instead: str = ""
     whole: bool = False
     hidden: bool = False
 
@@ -40,7 +44,10 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """One picture. With an `aspect`, a step in y is drawn that many times a step in x."""
+    """One picture. With an `aspect`, a step in y is drawn that many times a step in x.
+
+    `aside` is the room, in page units, that a plot keeps free to the right of the data.
+    """
 
     x: Axis
     y: Axis
@@ -48,3 +55,4 @@ class Scene:
     title: str = ""
     legend: Legend = field(default_factory=list)
     aspect: float | None = None
+    aside: float = 0

@@ -6,11 +6,16 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
+from matplotlib.ticker import FuncFormatter
+from numpy.typing import ArrayLike, NDArray
 
 from tutor._common import checks
-from tutor._graphics.drawing import draw
-from tutor._graphics.scene import Scene
+from tutor._graphics.fitting import PANEL_SHAPE, draw, fitted, from_corner
+from tutor._graphics.layout import tick_words
+from tutor._graphics.lettering import width_of
+from tutor._graphics.marks import SMALL
+from tutor._graphics.palette import Legend
+from tutor._graphics.scene import Axis, Scene
 
 MOST_PANELS = 36
 
@@ -28,29 +33,15 @@ def panels(n: int, columns: int | None = None) -> NDArray[Any]:
     columns = usual if columns is None else min(n, checks.as_count(columns, "columns"))
     rows, width = -(-n // columns), min(7.5, 11.5 / columns)
     height = min(4.6, max(3.0, width)) - 0.3 * (rows > 1)
-    figure = plt.figure(figsize=(width * columns, height * rows), layout="constrained")
+    figure = fitted(plt.figure(figsize=(width * columns, height * rows)))
     return np.array([figure.add_subplot(rows, columns, i + 1) for i in range(n)])
 
 
 def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
     """The given Axes, or new ones in a figure of this size in inches."""
     if ax is None:
-        return plt.figure(figsize=size, layout="constrained").add_subplot()
+        return fitted(plt.figure(figsize=size)).add_subplot()
     return checks.as_instance(ax, Axes, "left, right = plot.panels(2); then pass ax=left")
-
-
-def grid_in(ax: Axes | None, n: int, size: tuple[float, float]) -> tuple[Axes, list[Axes]]:
-    """Blank Axes with n panels inside them. In a new figure, each has this size in inches."""
-    # A narrow figure keeps its type large where it must shrink to the width of a page.
-    columns = 2 if n == 4 else min(n, 3)
-    rows = -(-n // columns)
-    host = axes_for(ax, (size[0] * columns, size[1] * rows))
-    host.set_axis_off()
-    # The words around a panel need the same inches at any size.
-    (left, below), (across, up) = np.divide([[0.65, 0.28], [0.77, 0.8]], size)
-    cells = (divmod(place, columns) for place in range(n))
-    corners = [[c + left, rows - r - 1 + below, 1 - across, 1 - up] for r, c in cells]
-    return host, [host.inset_axes(tuple(box)) for box in np.divide(corners, [columns, rows] * 2)]
 
 
 def show(
@@ -58,3 +49,31 @@ def show(
 ) -> Axes:
     """Draw a scene, under the user's title if there is one."""
     return draw(scene if title is None else replace(scene, title=str(title)), axes_for(ax, size))
+
+
+def show_all(
+    scenes: list[Scene], ax: Axes | None, title: str, legend: Legend, width: float
+) -> Axes:
+    """Draw scenes as the `child_axes` of blank Axes. In a new figure, each is this many inches."""
+    # A narrow figure keeps its type large where it must shrink to the width of a page.
+    columns = 2 if len(scenes) == 4 else min(len(scenes), 3)
+    rows, nothing = -(-len(scenes) // columns), Axis(0, 1, hidden=True)
+    size = (width * columns, width * rows / PANEL_SHAPE + 0.4)
+    host = show(Scene(nothing, nothing, [], legend=legend), ax, title, size)
+    for scene in scenes:
+        panel = draw(scene, host.inset_axes((0, 0, 1, 1), in_layout=False))
+        panel.set_axes_locator(None)  # type: ignore[arg-type]
+    return host
+
+
+def show_shaded(
+    scene: Scene, ax: Axes, title: str | None, values: ArrayLike, scale: str, **shades: Any
+) -> Axes:
+    """Draw a scene over a table of shades, from its first row down. `scale` names a colour bar."""
+    image = ax.imshow(values, aspect="auto", interpolation="nearest", zorder=0, **shades)
+    if scale:
+        bar = ax.inset_axes((10, 4, 11, 120), transform=from_corner(ax, 1, 0))
+        ax.figure.colorbar(image, bar, format=FuncFormatter(tick_words), label=scale)
+        words = "\n".join(map(tick_words, bar.get_yticks()))
+        scene = replace(scene, aside=42 + width_of(words, SMALL))
+    return show(scene, ax, title)

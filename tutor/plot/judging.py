@@ -9,13 +9,12 @@ from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.notation import number
 from tutor._common.types import LabelsLike
-from tutor._graphics.drawing import PT, draw
-from tutor._graphics.marks import FONT, Areas, Mark, Texts, boxes, places, rule
+from tutor._graphics.marks import Areas, Texts, boxes, places, rule
 from tutor._graphics.palette import GREY, colored
 from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.scenes.curves import by_k_scene, curve, silhouette_scene
 from tutor.metrics.distances import Distances
-from tutor.plot.figures import grid_in, show
+from tutor.plot.figures import show, show_all
 from tutor.selection.choice_of_k import ChoiceOfK
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.hinov import VariableScores
@@ -71,14 +70,11 @@ def indices(
     names = list(choice.choices) if index is None else [as_index(index)]
     if names[0] not in choice.choices:
         raise InputError(f"{index} was not computed; choose from {', '.join(choice.choices)}.")
-    if len(names) == 1:
-        return show(index_scene(choice, names[0]), ax, title)
-    host, panels = grid_in(ax, len(names), (2.4, 2.0))
-    host.set_title(title or "", size=FONT * PT, weight="bold", parse_math=False)
-    for name, panel in zip(names, panels, strict=True):
-        scene = index_scene(choice, name)
-        draw(replace(scene, x=replace(scene.x, label="")), panel)
-    return host
+    scenes = [index_scene(choice, name) for name in names]
+    if len(scenes) == 1:
+        return show(scenes[0], ax, title)
+    unlabelled = [replace(scene, x=replace(scene.x, label="")) for scene in scenes]
+    return show_all(unlabelled, ax, title or "", [], 2.4)
 
 
 def search(
@@ -97,26 +93,27 @@ def search(
     influence = found.influence(k).iloc[::-1]
     if influence.empty:
         raise InputError("This search tried one procedure only; there is nothing to compare.")
-    measures = [
-        ("how often", influence["changed"], 0.19, 0),
-        ("how much", 1 - influence["agreement"], -0.19, GREY),
+    # For each choice, a bar of how often above one of how much.
+    values = np.concatenate([influence["changed"], 1 - influence["agreement"]])
+    heights = np.add.outer([0.19, -0.19], np.arange(len(influence))).ravel()
+    bars, colors = (
+        boxes(0, values, heights - 0.17, heights + 0.17),
+        np.repeat([0, GREY], len(influence)),
+    )
+    words = [number(round(value, 2)) for value in values]
+    marks = [
+        Areas("bars", bars, colors, opacity=0.8),
+        Texts("values", places(values, heights), words=words, shift=(6, 0), align="left"),
     ]
-    marks: list[Mark] = []
-    for name, values, shift, color in measures:
-        heights = np.arange(len(values)) + shift
-        words = [f"{name}: {number(round(value, 2))}" for value in values]
-        marks += [
-            Areas(name, boxes(0, values, heights - 0.17, heights + 0.17), color, opacity=0.8),
-            Texts(name, places(values, heights), words=words, shift=(6, 0), align="left"),
-        ]
     meaning = (
         "how often: the share of cases in which the partition changes\n"
         "how much: 1 − adjusted Rand, on average"
     )
-    x = Axis(0, max(1.0, *(1.3 * values.max() for _, values, *_ in measures)), meaning)
+    x = Axis(0, max(1.0, 1.15 * values.max()), meaning)
     y = Axis.of(list(influence.rename({"normalization": "normalisation"}).index))
     heading = f"What changing one choice does, at k = {k or found.best.k}"
-    return show(Scene(x, y, marks, heading), ax, title, (8.0, 4.0))
+    legend = [(0, "how often"), (GREY, "how much")]
+    return show(Scene(x, y, marks, heading, legend), ax, title, (8.0, 4.0))
 
 
 def scree(scores: VariableScores, *, title: str | None = None, ax: Axes | None = None) -> Axes:
@@ -131,9 +128,9 @@ def scree(scores: VariableScores, *, title: str | None = None, ax: Axes | None =
     y = Axis.around([0, *values], "agreement with the others", margin=0.1)
     marks = curve(places(np.arange(len(values)), values))
     if kept < len(values):
-        corner = places(kept - 0.5, y.high)
+        corner = places(kept - 0.5, y.low)
         marks += [
             rule("drop", kept - 0.5, [y.low, y.high]),
-            Texts("drop", corner, words=["largest drop"], shift=(6, -10), align="left"),
+            Texts("drop", corner, words=["largest drop"], shift=(-9, 4), angle=90, align="left"),
         ]
     return show(Scene(Axis.of(list(values.index)), y, marks, "HINoV scores"), ax, title, (7.5, 4.4))

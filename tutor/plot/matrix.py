@@ -6,14 +6,18 @@ from matplotlib.colors import LinearSegmentedColormap
 
 from tutor._common.notation import counted, number
 from tutor._common.types import LabelsLike
-from tutor._graphics.drawing import LocalFormatter, room_in
-from tutor._graphics.marks import Areas, Lines, Mark, Texts, boxes, places
+from tutor._graphics.drawing import UNITS_PER_INCH
+from tutor._graphics.fitting import room_in
+from tutor._graphics.lettering import shortened, width_of
+from tutor._graphics.marks import FONT, Areas, Lines, Mark, Texts, boxes, places
 from tutor._graphics.palette import BLACK, WHITE, colored
 from tutor._graphics.scene import Axis, Scene
 from tutor.metrics.distances import Distances, as_distances
-from tutor.plot.figures import axes_for, show
+from tutor.plot.figures import axes_for, show_shaded
 
-_SHADES = [(0, "#24405f"), (0.18, "#6f8db0"), (0.45, "#c9d6e4"), (1, "#fbfcfe")]
+_SHADES = LinearSegmentedColormap.from_list(
+    "near", [(0, "#24405f"), (0.18, "#6f8db0"), (0.45, "#c9d6e4"), (1, "#fbfcfe")]
+)
 _MOST_WRITTEN = 8
 # A screen has no more pixels than this to give to the rows.
 _MOST_DRAWN = 800
@@ -38,12 +42,15 @@ def distance_matrix(
     rows = np.argsort(colors, kind="stable")[:: -(-len(d) // _MOST_DRAWN)]
     entries, n = d.matrix[np.ix_(rows, rows)], len(rows)
     largest = float(entries.max()) or 1.0
-    ax = axes_for(ax, (5.4, 4.2) if n <= _MOST_WRITTEN else (8.0, 6.4))
+    names = tuple(map(str, d.units[rows]))
+    beside = 30 + max(width_of(shortened(name), FONT) for name in names)
+    side = (min(440, 200 + 30 * n) + beside) / UNITS_PER_INCH
+    ax = axes_for(ax, (side, side) if n <= _MOST_WRITTEN else (7.4, 6.4))
     marks: list[Mark] = []
     if n <= _MOST_WRITTEN:
         row, column = np.indices(entries.shape).reshape(2, -1)
         words = [number(entry, 2) for entry in entries.ravel()]
-        size = min(16.0, 1.4 * room_in(ax)[0] / n / max(map(len, words)))
+        size = min(16.0, 0.8 * (room_in(ax)[0] - beside) / n / width_of("\n".join(words), 1))
         ink = np.where(entries.ravel() < 0.17 * largest, WHITE, BLACK)
         marks.append(Texts("entries", places(column, row), ink, words=words, size=size))
     band = 0.0
@@ -55,16 +62,10 @@ def distance_matrix(
             Areas("foot", boxes(start, end, n - 0.5 + band / 4, n - 0.5 + band), used),
             Lines("blocks", boxes(start, end, start, end)[:, [0, 1, 2, 3, 0]], used, width=2.5),
         ]
-    names = tuple(map(str, d.units[rows]))
     units = counted(len(d), "unit")
-    part = f"{n} of {units}" if n < len(d) else units if n > 40 else ""
-    x, y = Axis(-0.5 - band, n - 0.5, part, names), Axis(-0.5, n - 0.5 + band, "", names)
+    part = f"{n} of {units}" if n < len(d) else units
+    x = Axis(-0.5 - band, n - 0.5, names=names, instead=part)
+    y = Axis(-0.5, n - 0.5 + band, names=names)
     scene = Scene(x, y, marks, f"Distances ({d.metric or 'as given'})", legend)
-    show(scene, ax, title)
-    shades = LinearSegmentedColormap.from_list("near", _SHADES)
-    image = ax.imshow(entries, shades, vmin=0, vmax=largest, zorder=0)
-    ax.set(xlim=(x.low, x.high), ylim=(y.high, y.low))
-    if n > _MOST_WRITTEN:
-        scale = ax.inset_axes((1.04, 0, 0.035, 0.4))
-        ax.figure.colorbar(image, scale, format=LocalFormatter(), label="distance")
-    return ax
+    scale = "distance" if n > _MOST_WRITTEN else ""
+    return show_shaded(scene, ax, title, entries, scale, cmap=_SHADES, vmin=0, vmax=largest)

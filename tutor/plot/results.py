@@ -8,7 +8,7 @@ from tutor._common.errors import InputError
 from tutor._common.notation import counted, number
 from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, LabelsLike, TableLike
-from tutor._graphics.drawing import room_in
+from tutor._graphics.fitting import room_in
 from tutor._graphics.marks import Lines, Points, Texts, places, segments
 from tutor._graphics.palette import GREY, colored
 from tutor._graphics.scene import Axis, Scene
@@ -22,6 +22,8 @@ from tutor.plot.figures import axes_for, show
 
 _MADE_BY = "tree = tutor.agglomerate(d, linkage)"
 _MOST_NAMED = 100
+# About what the axes on the two sides of a tree take, in page units.
+_MARGINS = 150
 
 
 def dendrogram(
@@ -71,7 +73,9 @@ def dendrogram(
     shown = len(cut) if top is None else min(len(cut), checks.as_count(top, "top", max(k, 2)))
     width = max(9.0, 1.6 + 0.148 * shown) if shown <= _MOST_NAMED else 9.0
     ax = axes_for(ax, (6.0, 4.0) if shown <= 10 and top is None else (width, 5.6))
-    return show(Dendrogram(tree, order, room_in(ax)[0], shown).cut(k, colors, legend), ax, title)
+    return show(
+        Dendrogram(tree, order, room_in(ax)[0] - _MARGINS, shown).cut(k, colors, legend), ax, title
+    )
 
 
 def elbow(
@@ -102,11 +106,8 @@ def elbow(
     k = None if k is None else checks.as_count(k, "k")
     most = max(checks.as_count(most, "most", least=2), (k or 0) + 1)
     if isinstance(source, Tree):
-        values, method, label = (
-            _levels_by_k(source, most),
-            source.rule.title,
-            source.rule.level_name,
-        )
+        values = _levels_by_k(source, most)
+        method, label = source.rule.title, source.rule.level_name
     else:
         table = checks.as_numbers(source)
         most = min(most, most_clusters(table.to_numpy()))
@@ -153,7 +154,7 @@ def starts(fit: Partition, *, title: str | None = None, ax: Axes | None = None) 
         highlight(tops[:1]),
         Lines("best stem", stems[:1], width=2.5),
         Points("best", tops[:1], radius=5),
-        Texts("best name", tops[:1], words=["best"], shift=(-13, 0), align="right", bold=True),
+        Texts("best name", tops[:1], words=["best"], shift=(-19, 0), angle=90, bold=True),
     ]
     x = Axis.around(vkos, "VKO at the end of a start", margin=0.12)
     y = Axis(0, 1.12 * tops[:, 1].max(), "number of starts", whole=True)

@@ -10,14 +10,13 @@ from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import number
 from tutor._common.types import Floats, Ints, LabelsLike, TableLike
-from tutor._graphics.marks import FONT, Lines, Names, segments
+from tutor._graphics.marks import Lines, segments
 from tutor._graphics.palette import colored
 from tutor._graphics.projection import classical_scaling, plane_of
-from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.arrows import with_arrows
 from tutor._graphics.scenes.units import (
-    MOST_NAMED,
     Scatter,
+    also_named,
     center_marks,
     map_scene,
     means_by_color,
@@ -163,24 +162,12 @@ def min_max(
     starts, ends = plane.xy[first[i]], plane.xy[second[j]]
     links = segments(starts, ends)
     shortest, longest = (number(length, 2) for length in between[i, j])
-    view = Scatter(plane)
-    # The links are named together with the units, so that all the words keep clear of each other.
-    named = len(numbers) * (len(numbers) <= MOST_NAMED)
-    names = Names(
-        "names",
-        np.vstack([plane.xy[:named], starts + np.array([[0.5], [0.7]]) * (ends - starts)]),
-        words=[*view.units[:named], f"single: min = {shortest}", f"complete: max = {longest}"],
-        size=FONT,
-        avoid=np.linspace(starts, ends, 40).reshape(-1, 2),
-    )
-    marks = [
-        Lines("single", links[:1], width=2.5),
-        Lines("complete", links[1:], dashed=True),
-        view.points(colors),
-        names,
-    ]
-    heading = "Two distances between two clusters"
-    return show(Scene(view.x, view.y, marks, heading, legend, view.aspect), ax, title, (8.0, 4.2))
+    under = [Lines("single", links[:1], width=2.5), Lines("complete", links[1:], dashed=True)]
+    scene = Scatter(plane).scene(colors, legend, under, title="Two distances between two clusters")
+    words = [f"single: min = {shortest}", f"complete: max = {longest}"]
+    along = np.linspace(starts, ends, 40)
+    named = also_named(scene, along[[20, 27], [0, 1]], words, along.reshape(-1, 2))
+    return show(named, ax, title, (8.0, 4.2))
 
 
 def profiles(

@@ -10,21 +10,19 @@ from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.notation import counted
 from tutor._common.types import Ints, LabelsLike, TableLike
-from tutor._graphics.drawing import LocalFormatter, draw, room_in
 from tutor._graphics.lettering import shortened
 from tutor._graphics.marks import Areas, Lines, Mark, Points, boxes, places
 from tutor._graphics.palette import CIRCLE, GREY, colored
 from tutor._graphics.scene import Axis, Scene
 from tutor._graphics.scenes.trees import Dendrogram
-from tutor._graphics.ticks import SMALLEST
 from tutor.cluster.results.tree import Tree
-from tutor.plot.figures import MOST_PANELS, axes_for, grid_in, show
+from tutor.plot.figures import MOST_PANELS, axes_for, show_all, show_shaded
 
 _SHADES = LinearSegmentedColormap.from_list(
     "low to high", ["#24508f", "#8fb4d9", "#f7f7f7", "#eba383", "#a51f2d"]
 ).with_extremes(bad="#7f8791")
 # Beyond this many standard deviations the shade stays the same, or one outlier would pale the rest.
-_DARKEST = 3
+_DARKEST = (-3, 3)
 _MOST_NAMED = 80
 _NUMBER_LENGTH = 2
 
@@ -94,19 +92,12 @@ def heatmap(
     borders = places([-0.5, m - 0.5], first[first > 0, None] - 0.5)
     marks += [Areas("side", side, used), Lines("borders", borders, width=1)]
 
-    ax = axes_for(ax, (8.5, max(4.0, 1.6 + 0.17 * n) if n <= _MOST_NAMED else 6.4))
-    y = Axis.of(list(numbers.index[rows]))
-    if room_in(ax)[1] < n * SMALLEST:
-        y = Axis(-0.5, n - 0.5, counted(n, "unit"), ())
+    ax = axes_for(ax, (8.5, max(4.0, 1.9 + 0.17 * n) if n <= _MOST_NAMED else 6.4))
+    y = Axis(-0.5, n - 0.5, "", tuple(map(str, numbers.index[rows])), counted(n, "unit"))
     x = Axis(-0.5, m - 0.5 + band + 1.03 * reach, names=tuple(map(str, numbers.columns)))
-    show(Scene(x, y, marks, heading + left_out, legend), ax, title)
     z = (numbers - numbers.mean()) / numbers.std().where(numbers.max() > numbers.min(), np.inf)
-    image = ax.imshow(z.iloc[rows], _SHADES, vmin=-_DARKEST, vmax=_DARKEST, aspect="auto", zorder=0)
-    image.set_interpolation("nearest")
-    ax.set(xlim=(x.low, x.high), ylim=(y.high, y.low))
-    scale = ax.inset_axes((1.04, 0, 0.03, 0.4))
-    ax.figure.colorbar(image, scale, format=LocalFormatter(), label="SDs from the mean")
-    return ax
+    scene, scale = Scene(x, y, marks, heading + left_out, legend), "SDs from the mean"
+    return show_shaded(scene, ax, title, z.iloc[rows], scale, cmap=_SHADES, clim=_DARKEST)
 
 
 def _sideways(tree: Tree, colors: Ints, k: int, foot: float, reach: float) -> Lines:
@@ -142,13 +133,12 @@ def boxplots(
     # Numbers fit under the boxes; longer names go into one legend for all the panels.
     short = all(len(name) <= _NUMBER_LENGTH for _, name in legend)
     names = [name for _, name in legend] if short and legend else [""] * len(np.unique(colors))
-    host, panels = grid_in(ax, numbers.shape[1], (3.4, 2.8))
-    for (name, column), panel in zip(numbers.items(), panels, strict=True):
-        y = Axis.around(column)
-        draw(Scene(Axis.of(names), y, _boxes(column, colors), shortened(str(name), 22)), panel)
-    nothing = Axis(0, 1, hidden=True)
-    heading = f"Each variable, by cluster{left_out}"
-    return show(Scene(nothing, nothing, [], heading, [] if short else legend), host, title)
+    scenes = [
+        Scene(Axis.of(names), Axis.around(column), _boxes(column, colors), shortened(str(name), 22))
+        for name, column in numbers.items()
+    ]
+    heading = f"Each variable, by cluster{left_out}" if title is None else title
+    return show_all(scenes, ax, heading, [] if short else legend, 3.4)
 
 
 def _boxes(column: pd.Series, colors: Ints) -> list[Mark]:

@@ -62,10 +62,10 @@ def encode(film: Film, your_move: bool = False, only: int | None = None) -> str:
             for label, _, _, picks, sketch, cell in task.options
         ]
         # A place in the browser times `scale`, plus `origin`, is that place in the data.
-        scale = area.span / area.box.size
+        scale = area.span / area.size
         axes = {
             "scale": (scale * (1, -1)).tolist(),
-            "origin": (area.low - area.box.low * scale).tolist(),
+            "origin": (area.low - area.corner * scale).tolist(),
         }
         return {
             "frame": of_frame(Frame(task.prompt, [panel.show(scene)], [board])),

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from pathlib import Path
-from textwrap import wrap
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Transform
@@ -17,7 +15,7 @@ from PIL import Image
 
 from tutor._common.progress import progress
 from tutor._graphics.drawing import UNITS_PER_INCH, artists, rgba
-from tutor._graphics.lettering import width_of
+from tutor._graphics.lettering import cut_to, wrapped
 from tutor._graphics.marks import Mark, Texts, places
 from tutor._graphics.palette import PAPER
 from tutor.widgets.film import WIDTH, Film, Frame
@@ -33,8 +31,9 @@ def _marks(frame: Frame, height: float) -> dict[object, Mark]:
     """All that a frame shows, its sentence included, under keys that last from frame to frame."""
     marks: dict[object, Mark] = {(p.box, m.key): m for p in frame.pictures for m in p.marks}
     marks |= {(b.key, i): mark for b in frame.boards for i, mark in enumerate(b.marks())}
-    letter = width_of(frame.sentence, _CAPTION_SIZE) / len(frame.sentence)
-    lines = wrap(frame.sentence, int(0.96 * WIDTH / letter), max_lines=2, placeholder=" …")
+    lines = wrapped(frame.sentence, WIDTH, _CAPTION_SIZE)
+    if len(lines) > 2:
+        lines = [lines[0], *cut_to(" ".join(lines[1:]), 0.96 * WIDTH, _CAPTION_SIZE)]
     at = places(2, height + _CAPTION / 2 + 17 * ((len(lines) - 1) / 2 - np.arange(len(lines))))
     return marks | {frame.sentence: Texts("", at, words=lines, size=_CAPTION_SIZE, align="left")}
 
@@ -62,23 +61,18 @@ class _Painter:
 
     def __init__(self, height: float) -> None:
         self.figure, self.page = _page(height, _SCALE)
-        self._artists, self._stamps = cache(self._artists_of), dict[object, Any]()
+        self._artists = cache(partial(artists, transform=self.page, figure=self.figure))
+        self._stamps: dict[object, Any] = {}
 
     def _renderer(self, width: float, height: float) -> Any:
         return RendererAgg(round(width), round(height), self.figure.dpi)  # type: ignore[no-untyped-call]
-
-    def _artists_of(self, mark: Mark) -> list[Artist]:
-        found = list(artists(mark, self.page, self.figure))
-        for artist in found:
-            artist.set_figure(self.figure)
-        return found
 
     def _stamp(self, line: Texts) -> tuple[Any, Any]:
         """The pixels of one line of text, and their corner as seen from its place."""
         across = int(_SCALE * line.size * (len(line.words[0]) + 6))
         reach = np.array([across, across if line.angle else int(4 * _SCALE * line.size)])
         renderer = self._renderer(*2 * reach)
-        (text,) = self._artists_of(replace(line, xy=self.page.inverted().transform([reach])))
+        (text,) = self._artists(replace(line, xy=self.page.inverted().transform([reach])))
         text.draw(renderer)
         image = Image.fromarray(np.asarray(renderer.buffer_rgba()))
         left, _, _, bottom = box = image.getchannel("A").getbbox() or (0, 0, 1, 1)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from tutor._graphics.lettering import shortened
-from tutor._graphics.marks import FONT, SMALL, Lines, Names
+from tutor._graphics.marks import Lines
 from tutor._graphics.projection import Plane
 from tutor._graphics.scene import Scene
+from tutor._graphics.scenes.units import also_named
 
 _MOST_ARROWS = 10
 
@@ -29,19 +30,8 @@ def with_arrows(scene: Scene, plane: Plane) -> Scene:
     starts = np.broadcast_to(middle, tips.shape)
     arrows = Lines("arrows", np.stack([starts, tips, left, tips, right], axis=1), width=1.6)
 
-    # Variables and units are named together, so that all the words keep clear of each other.
-    named = [mark for mark in scene.marks if isinstance(mark, Names)]
     variables = [shortened(str(name)) for name in plane.table.columns[longest]]
-    names = Names(
-        "names",
-        np.vstack([tips, *(mark.xy for mark in named)]),
-        words=[*variables, *(word for mark in named for word in mark.words)],
-        size=SMALL if named else FONT,
-        avoid=np.linspace(starts, tips, 12)[:-2].reshape(-1, 2),
-        bold=len(variables),
-    )
-    title = scene.title
+    shafts = np.linspace(starts, tips, 12)[:-2].reshape(-1, 2)
     if np.count_nonzero(lengths) > _MOST_ARROWS:
-        title = f"The {_MOST_ARROWS} longest arrows of {len(lengths)}"
-    marks = [mark for mark in scene.marks if mark not in named]
-    return replace(scene, marks=[*marks, arrows, names], title=title)
+        scene = replace(scene, title=f"The {_MOST_ARROWS} longest arrows of {len(lengths)}")
+    return also_named(replace(scene, marks=[*scene.marks, arrows]), tips, variables, shafts)

@@ -61,7 +61,8 @@ def by_k_scene(
     marks = [highlight(xy[finite & (xy[:, 0] == chosen)]), Lines("errors", bars, width=1.4)]
     endless = places(xy[np.isposinf(xy[:, 1]), 0], y.high)
     marks += [*curve(xy), Texts("endless", endless, words=["∞"] * len(endless), shift=(0, -8))]
-    return Scene(Axis.around(ks, "number of clusters, k", whole=True), y, marks, title)
+    x = Axis(xy[:, 0].min() - 0.8, xy[:, 0].max() + 0.8, "number of clusters, k", whole=True)
+    return Scene(x, y, marks, title)
 
 
 def silhouette_scene(

@@ -1,27 +1,40 @@
 """The dendrogram, and colours that follow a cluster through the tree."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tutor._common.notation import counted, number
-from tutor._common.types import Ints
-from tutor._graphics.marks import Areas, Lines, Mark, Points, Texts, boxes, places, rule, segments
-from tutor._graphics.palette import ACCENT, GREY, HIDDEN, INK, WHITE, Legend
+from tutor._common.types import Floats, Ints
+from tutor._graphics.lettering import width_of
+from tutor._graphics.marks import (
+    SMALL,
+    Areas,
+    Lines,
+    Mark,
+    Points,
+    Texts,
+    boxes,
+    places,
+    rule,
+    segments,
+)
+from tutor._graphics.palette import ACCENT, CIRCLE, GREY, HIDDEN, INK, WHITE, Legend
 from tutor._graphics.scene import Axis, Scene
-from tutor._graphics.ticks import SMALLEST
 from tutor.cluster.results.tree import Tree
 
 _MOST_LEAF_SYMBOLS = 60
 
 
-def lineage(tree: Tree, anchor: int, most: int, lone_grey: bool = False) -> dict[int, Ints]:
+def lineage(tree: Tree, anchor: int, most: int) -> dict[int, Ints]:
     """The units' colours in the cuts into 1 to `most` clusters.
 
     The cut into `anchor` clusters has its own numbers. From there, a merged cluster keeps the
-    colour of its larger part. With `lone_grey`, units that are still alone have no colour.
+    colour of its larger part. Units that are still alone have no colour.
 
     >>> from tutor import agglomerate, datasets, distances
     >>> lineage(agglomerate(distances(datasets.abcd())), 2, 3)[3].tolist()
-    [0, 0, 1, 2]
+    [0, 0, -1, -1]
     """
     n, cuts = len(tree.units), {k: tree.codes(k) for k in range(1, max(most, anchor) + 1)}
 
@@ -36,11 +49,9 @@ def lineage(tree: Tree, anchor: int, most: int, lone_grey: bool = False) -> dict
         colors[k - 1][smaller] = colors[k][larger[0]]
     for k in range(anchor + 1, most + 1):
         (_, smaller), colors[k] = parts(k), colors[k - 1].copy()
-        if len(smaller) > 1 or not lone_grey:
+        if len(smaller) > 1:
             colors[k][smaller] = colors[k].max() + 1
-    if lone_grey:
-        return {k: np.where(np.bincount(c)[c] > 1, colors[k], GREY) for k, c in cuts.items()}
-    return colors
+    return {k: np.where(np.bincount(c)[c] > 1, colors[k], GREY) for k, c in cuts.items()}
 
 
 class Dendrogram:
@@ -74,14 +85,10 @@ class Dendrogram:
         self.top = float(tree.levels.max()) or 1.0
         self.width = 2.4 if self.shown <= 30 else 1.5 if self.shown <= 400 else 1.0
 
-    def _axes(self, top: float, spare: float = 0) -> tuple[Axis, Axis]:
+    def _axes(self, top: float) -> tuple[Axis, Axis]:
         edge = max(0.5, 0.01 * self.shown)
-        right = self.shown - 1 + edge + spare * self.shown
-        named = self.shown <= _MOST_LEAF_SYMBOLS or self.room >= SMALLEST * (right + edge)
-        label = "" if named else counted(self.n, "unit")
-        if named and self.shown < self.n:
-            label = f"{self.n} units; a branch's size is in brackets"
-        x = Axis(-edge, right, label, self.names if named else ())
+        label = f"{self.n} units; a branch's size is in brackets" if self.shown < self.n else ""
+        x = Axis(-edge, self.shown - 1 + edge, label, self.names, instead=counted(self.n, "unit"))
         bottom = min(0.0, float(self.tree.levels.min())) - 0.04 * top
         return x, Axis(bottom, 1.1 * top, self.tree.rule.level_name)
 
@@ -114,22 +121,21 @@ class Dendrogram:
         title = self.tree.rule.title
         return Scene(*self._axes(top), marks, f"{title} (zoomed in)" if top < self.top else title)
 
-    def _gap(self, k: int) -> tuple[float, float]:
-        """The levels between which a horizontal line leaves k clusters."""
-        made, rest = np.split(self.tree.levels, [self.n - k])
-        return float(made.max(initial=0)), float(rest.min(initial=1.12 * self.top))
-
     def cut(self, k: int, colors: Ints, legend: Legend, jump: bool = True) -> Scene:
         """The whole tree, cut into k clusters, and with `jump` its largest jump shaded."""
-        margin = (92 if self.tree.rule.sums_vko else 22) if jump else 0
-        x, y = self._axes(self.top, spare=margin / max(self.room - margin, margin, 1))
-        marks, made = self._tree(colors, self.n - k, GREY), self.n - k
+        made, (x, y) = self.n - k, self._axes(self.top)
+        marks, aside = self._tree(colors, made, GREY), 0.0
         if jump and self.n > 2 and np.diff(self.tree.levels).max() > 0:
-            marks = [*self._jumps(x), *marks]
+            x = replace(x, high=x.high + 0.03 * self.shown)
+            jumps, aside = self._ward_jumps(x) if self.tree.rule.sums_vko else self._jump(x)
+            marks = [*jumps, *marks]
         title = f"{self.tree.rule.title}, {counted(k, 'cluster')}"
-        low, high = self._gap(k)
+        # Between these levels, a horizontal line leaves k clusters.
+        low = self.tree.levels[:made].max(initial=0)
+        high = self.tree.levels[made:].min(initial=1.12 * self.top)
         if low > high:
-            return Scene(x, y, marks, f"{title}\n(an inversion: no level gives this cut)", legend)
+            title += "\n(an inversion: no level gives this cut)"
+            return Scene(x, y, marks, title, legend, aside=aside)
         level = (low + high) / 2
         later = self.tree.children[made:].ravel()
         roots = later[later < self.n + made] if k > 1 else np.array([2 * self.n - 2])
@@ -141,59 +147,50 @@ class Dendrogram:
         ]
         nearest = np.diff(np.sort(crossings[:, 0])).min(initial=self.shown)
         roomy = nearest >= 18 * self.shown / self.room
-        if not roomy or not legend or any(len(name) > 2 for _, name in legend):
-            return Scene(x, y, marks, title, legend)
-        numbers = [dict(legend).get(color, "") for color in own.tolist()]
-        marks += [
-            Points(f"badges {k}", crossings, own, radius=9, shape=0),
-            Texts(f"numbers {k}", crossings, WHITE, words=numbers, bold=True),
-        ]
-        return Scene(x, y, marks, title)
+        if roomy and legend and all(len(name) <= 2 for _, name in legend):
+            numbers, legend = [dict(legend).get(color, "") for color in own.tolist()], []
+            marks += [
+                Points(f"badges {k}", crossings, own, radius=9, shape=CIRCLE),
+                Texts(f"numbers {k}", crossings, WHITE, words=numbers, bold=True),
+            ]
+        return Scene(x, y, marks, title, legend, aside=aside)
 
-    def _jumps(self, x: Axis) -> list[Mark]:
-        """A band across the largest jump between the levels, which the left axis measures."""
-        levels, ward = self.tree.levels, self.tree.rule.sums_vko
-        # Ward's increases never fall, so its last is its largest.
-        k = 2 if ward else self.tree.suggested_k
-        low, high = levels[self.n - k - 1 : self.n - k + 1]
-        edge = self.shown - 0.5 + 0.01 * self.shown
-        band = Areas(
-            "jump", boxes(x.low, edge if ward else x.high, low, high), ACCENT, opacity=0.16
-        )
-        if ward:
-            words = [f"largest jump in VKO: {number(high - low, 2)}"]
-            at = places(self.nodes[-1, 0], high)
-            name = Texts("jump name", at, words=words, shift=(0, 11), halo=True)
-            return [band, name, *self._height_axis(edge, x.high)]
+    def _jump(self, x: Axis) -> tuple[list[Mark], float]:
+        """A band across the largest jump between the levels, and the room that its name takes."""
+        low, high = self.tree.levels[-self.tree.suggested_k :][:2]
         side = places(x.high, np.clip((low + high) / 2, 0.35 * self.top, 0.75 * self.top))
-        return [band, Texts("jump name", side, words=["largest jump"], shift=(-8, 0), angle=90)]
+        return [_band(x, low, high), _upright("largest jump", side, 10)], 12
 
-    def _height_axis(self, left: float, right: float) -> list[Mark]:
-        """SciPy's height beside each merge that has room, and a bar along their largest jump."""
+    def _ward_jumps(self, x: Axis) -> tuple[list[Mark], float]:
+        """The same for VKO, and on the right SciPy's heights with a bar along their own."""
         levels, heights = self.tree.levels, self.tree.to_scipy()[:, 2]
         below = self.n - self.tree.suggested_k - 1
         ticked = [below + 1, below]
         for merge in range(self.n - 2, self.n - self.shown - 1, -1):
             if np.abs(levels[ticked] - levels[merge]).min() > 0.06 * self.top:
                 ticked.append(merge)
-        at, middle = places(left, levels[ticked]), places(left, self.top / 2)
-        rise = number(heights[below + 1] - heights[below], 2)
+        at, middle = places(x.high, levels[ticked]), places(x.high, self.top / 2)
         words = [number(height, 2) for height in heights[ticked]]
-        beside = 22 + 8 * max(map(len, words))
+        beside = 20 + width_of("\n".join(words), SMALL)
+        rise = number(heights[below + 1] - heights[below], 2)
+        # Ward's increases never fall, so its last is its largest.
+        low, high = levels[-2:]
+        name = [f"largest jump in VKO: {number(high - low, 2)}"]
         return [
-            Lines("heights", places(left, [0, self.top])[None], GREY, width=1),
-            Lines("height jump", at[None, :2], 0, width=6),
+            _band(x, low, high),
+            Texts("jump name", places((x.low + x.high) / 2, high), words=name, shift=(0, 11)),
+            Lines("heights", places(x.high, [0, self.top])[None], GREY, width=2),
+            Lines("height jump", at[None, :2], 0, width=10),
             Lines("height guides", segments(self.nodes[self.n :][ticked], at), GREY, width=0.5),
-            Texts("height ticks", at, words=words, shift=(8, 0), align="left"),
-            Texts(
-                "height name", middle, words=["height in SciPy and R"], shift=(beside, 0), angle=90
-            ),
-            Texts(
-                "height jump name",
-                middle,
-                0,
-                words=[f"largest jump in height: {rise}"],
-                shift=(beside + 16, 0),
-                angle=90,
-            ),
-        ]
+            Texts("height ticks", at, words=words, shift=(6, 0), align="left"),
+            _upright("height in SciPy and R", middle, beside),
+            _upright(f"largest jump in height: {rise}", middle, beside + 16, color=0),
+        ], beside + 16
+
+
+def _band(x: Axis, low: float, high: float) -> Areas:
+    return Areas("jump", boxes(x.low, x.high, low, high), ACCENT, opacity=0.16)
+
+
+def _upright(words: str, at: Floats, shift: float, color: int = INK) -> Texts:
+    return Texts(words, at, color, words=[words], shift=(shift, 0), angle=90)

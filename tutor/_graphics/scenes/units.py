@@ -1,6 +1,7 @@
 """Scenes with one symbol or line for each unit: scatter, map and profiles."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -92,6 +93,16 @@ class Scatter:
         marks = [*centers, units] if n <= MOST_NAMED else [units, *centers]
         names = self._names(tuple(named[:MOST_NAMED].tolist()))
         return Scene(self.x, self.y, [*under, *marks, *names], title, legend, self.aspect)
+
+
+def also_named(scene: Scene, xy: Floats, words: Sequence[str], avoid: Floats) -> Scene:
+    """Name further places, in bold. They join the units' names, so that all keep clear."""
+    names = Names("names", xy, words=words, size=FONT, avoid=avoid, bold=len(words))
+    marks = [mark for mark in scene.marks if not isinstance(mark, Names)]
+    for units in (mark for mark in scene.marks if isinstance(mark, Names)):
+        together = np.vstack([xy, units.xy])
+        names = replace(names, xy=together, words=[*words, *units.words], size=units.size)
+    return replace(scene, marks=[*marks, names])
 
 
 def regions(key: str, centers: Floats, view: Scatter) -> Areas:
