@@ -58,7 +58,7 @@ class Merging(Run):
         """Build the tree, and colour the clusters of every step that is shown."""
         self.tree, most = agglomerate(self.d, linkage), self.n - self.kept[1]
         self.title, self.dendrogram = self.tree.rule.title, Dendrogram(self.tree)
-        self.colors = lineage(self.tree, min(self.tree.suggested_k, most), most, lone_grey=True)
+        self.colors = lineage(self.tree, min(self.tree.suggested_k, most), most)
         self.colors[self.n] = np.full(self.n, GREY)
 
     def controls(self) -> list[Control]:

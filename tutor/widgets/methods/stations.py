@@ -5,6 +5,7 @@ from dataclasses import replace
 from tutor import datasets
 from tutor._common import checks
 from tutor._common.notation import counted, number
+from tutor._graphics.layout import LONGEST_NAME
 from tutor._graphics.palette import numbered
 from tutor._graphics.scenes.trees import Dendrogram
 from tutor._graphics.scenes.units import map_scene, profiles_scene
@@ -12,7 +13,7 @@ from tutor.cluster.hierarchical import agglomerate
 from tutor.metrics.distances import distances
 from tutor.metrics.normalization import normalize
 from tutor.widgets.film import LEFT, RIGHT, Film, Frame
-from tutor.widgets.panel import LONGEST_NAME, Panel
+from tutor.widgets.panel import Panel
 from tutor.widgets.player import Player
 
 _BOXES = LEFT._replace(bottom=125), RIGHT, LEFT._replace(top=125)
