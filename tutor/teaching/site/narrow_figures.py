@@ -12,30 +12,31 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 from IPython.core.formatters import BaseFormatter
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
 from matplotlib.text import Text
 
+from tutor._graphics.fitting import fitted
+
 _MIME_TYPE = "image/x-narrow-png"
-_WIDTH, _PANEL_HEIGHT, _TALLEST = 4.5, 3.4, 17.0  # In inches.
+_WIDTH, _TALLEST = 4.5, 17.0  # In inches.
 
 
-def _stack(figure: Figure) -> list[Axes]:
-    """Put the panels in one column. An Axes that only holds others gives way to them."""
-    for host in [ax for ax in figure.axes if ax.child_axes and not ax.axison]:
-        host.remove()
-        panel: Any  # Matplotlib's types do not allow for removing a locator.
-        for panel in host.child_axes:
-            panel.set_axes_locator(None)
-            figure.add_axes(panel)
-    panels = figure.axes
+def _stack(figure: Figure) -> None:
+    """Put the panels in one column. Axes that hold panels keep their area, to rearrange them."""
+    (width, height), panels = figure.get_size_inches(), figure.axes
     column = GridSpec(len(panels), 1, figure)
+    if len(panels[0].child_axes) > 1:
+        height *= width / _WIDTH
+    elif grid := panels[0].get_gridspec():
+        height *= len(panels) / grid.nrows
     for row, ax in enumerate(panels):
         ax.set_subplotspec(column[row])
-    stacked = min(_PANEL_HEIGHT * len(panels), _TALLEST)
-    figure.set_size_inches(_WIDTH, stacked if len(panels) > 1 else figure.get_figheight())
-    return panels
+    figure.set_size_inches(_WIDTH, min(height, _TALLEST))
+
+
+def _labelled(figure: Figure) -> list[bool]:
+    return [len(ticks) > 0 for ax in figure.axes for ticks in (ax.get_xticks(), ax.get_yticks())]
 
 
 def _overlap(labels: Iterable[Text]) -> bool:
@@ -46,17 +47,19 @@ def _overlap(labels: Iterable[Text]) -> bool:
 def narrow_png(original: Figure) -> str | None:
     """The figure in one narrow column, in base 64; or None if it does not fit in one."""
     places = {ax.get_subplotspec() for ax in original.axes} - {None}
-    # A colour bar, a twin axis or a layout made by hand would come apart.
-    if len(places) != len(original.axes) or not places or not original.get_layout_engine():
+    # A colour bar, a twin axis or Axes placed by hand would come apart.
+    if len(places) != len(original.axes) or not places:
         return None
     figure, png = deepcopy(original), BytesIO()
     plt.close(figure)  # Or the notebook would show the copy too.
-    panels = _stack(figure)
+    _stack(fitted(figure))
     figure.draw_without_rendering()
-    if any(_overlap(ax.get_yticklabels()) or _overlap(ax.texts) for ax in panels):
+    if _labelled(figure) != _labelled(original):
         return None
-    for ax in panels:
-        if _overlap(ax.get_xticklabels()):
+    for ax in figure.axes:
+        if _overlap(ax.get_yticklabels()) or _overlap(ax.texts):
+            return None
+        if _overlap(each for each in ax.get_xticklabels() if not each.get_rotation()):
             for label in ax.get_xticklabels():
                 label.set(rotation=90, ha="right", va="center", rotation_mode="anchor")
     figure.savefig(png, format="png", dpi=150, bbox_inches="tight")
