@@ -151,7 +151,7 @@ def test_no_pointer_crosses_a_name_and_every_arrow_is_named(z, arrows, size):
     assert pointers
     assert [n for n, box in boxes.items() if any(p.intersects_bbox(box) for p in pointers)] == []
     assert overlapping(names) == []
-    assert len(set(boxes) & set(z.index)) >= 18
+    assert len(set(boxes) & set(z.index)) >= (19 if size == (8, 5) else 18)
     assert set(boxes) >= set(z.columns if arrows else [])
 
 

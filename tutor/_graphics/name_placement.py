@@ -1,6 +1,7 @@
 """Where names can stand beside their points without touching."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,9 +16,9 @@ Places = NDArray[np.complex128]
 _REACH = np.repeat([0, 9, 18, 30, 44, 62, 85, 115], 24)
 _HEADING = np.exp(2j * np.pi * np.arange(len(_REACH)) / 24)
 _POINT_RADIUS, _PADDING = 6.5, 3 + 0.8j
-# What a spot costs if its pointer grazes a point, and if it cannot be used at all.
-_MUDDLE, _BARRED = 300, 1e6
-_ROUNDS = 25
+# What a spot costs if its pointer grazes a point nearby, or one farther off, and if it is closed.
+_MUDDLE, _WORSE_MUDDLE, _BARRED = 300, 800, 1e6
+_ROUNDS = 40
 # More than a few names shrink, as far as this, to cover only this share of the points' region.
 _SMALLEST, _MOST_COVERED, _FEW = 11, 0.2, 12
 
@@ -43,8 +44,11 @@ def _parts(start: Places, end: Places, a: Places, b: Places) -> Bools:
     return np.asarray(((a - start) * way).imag * ((b - start) * way).imag < 0)
 
 
-def _negotiate(costs: Floats, barred_by: Callable[[int, int], Bools]) -> Ints:
-    """Each name's spot, or −1. Names that clash move on, and a spot gets dearer with each clash."""
+def _negotiate(costs: Floats, barred_by: Callable[[int, int], Bools], first: int) -> Ints:
+    """Each name's spot, or −1. Names that clash move on, and a spot gets dearer with each clash.
+
+    The `first` few keep a spot, even at the others' expense.
+    """
     n = len(costs)
     chosen, wear = np.full(n, -1), np.zeros_like(costs)
     barred, clashes = np.zeros((n, *costs.shape), dtype=bool), np.zeros(costs.shape, dtype=int)
@@ -57,11 +61,12 @@ def _negotiate(costs: Floats, barred_by: Callable[[int, int], Bools]) -> Ints:
             barred[i, i] = False
             clashes[:] += barred[i]
 
-    for turn in range(_ROUNDS):
-        for i in range(n):
-            if not turn or clashes[i, chosen[i]]:
-                move(i, costs[i] + wear[i] + (100 + 60 * turn) * clashes[i])
-                wear[i, chosen[i]] += 200
+    for turn, i in product(range(_ROUNDS), range(n)):
+        if not turn or clashes[i, chosen[i]]:
+            move(i, costs[i] + wear[i] + (100 + 60 * turn) * clashes[i])
+            wear[i, chosen[i]] += 200
+    for i in range(first):
+        move(i, costs[i] + _BARRED * barred[:first, i].any(axis=0) + _BARRED / n * clashes[i])
     # Of names that still clash, the later ones give up. The rest then draw as near as they can.
     for i in [*reversed(range(n)), *range(n)]:
         move(i, costs[i] + _BARRED * clashes[i])
@@ -98,17 +103,13 @@ def place(
     seen = (points - xy)[:, None] / _HEADING[:, None]
     misses = np.abs(seen - seen.real.clip(_POINT_RADIUS, names.gap + _REACH[:, None]))
     grazed = (misses < _POINT_RADIUS) & others & pointed[..., None]
-    # Only among points that touch is there no way around that.
     avoidable = (grazed & (seen.real > 3 * _POINT_RADIUS))[..., each].any(axis=2)
     outside = _beyond(spots - (low + high) / 2, (high - low) / 2 - half) > 0
     # A letter reads best above its point, and a word to the right of it.
     usual = np.where(half.real < size, _HEADING.imag, _HEADING.real)
     costs = _REACH + _REACH**2 / 30 + 3 * np.abs(_HEADING.real * _HEADING.imag) - usual / 2
     costs += np.where(_REACH < 10, 90, 60) * unclear + _MUDDLE * grazed.any(axis=2)
-    # Bold names matter most: they stay near, and rather graze a point than go missing.
-    costs[: names.bold] *= 4
-    avoidable[: names.bold] = False
-    costs += _BARRED * ((nearest < names.gap) | outside | avoidable)
+    costs += _WORSE_MUDDLE * avoidable + _BARRED * ((nearest < names.gap) | outside)
 
     def barred_by(i: int, spot: int) -> Bools:
         """The spots that are closed to the others while name i stands at this one."""
@@ -120,7 +121,7 @@ def place(
             barred |= pointed & _parts(start, tip, xy, tips) & _parts(xy, tips, start, tip)
         return np.asarray(barred)
 
-    chosen = _negotiate(costs, barred_by)
+    chosen = _negotiate(costs, barred_by, names.bold)
     lines = np.column_stack([xy[:, 0] + _HEADING[chosen] * _POINT_RADIUS, tips[each, chosen]])
     lines, centers = lines[pointed[each, chosen] & (chosen >= 0)], spots[each, chosen]
     words = np.where(chosen >= 0, names.words, "").tolist()
