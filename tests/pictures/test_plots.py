@@ -200,6 +200,14 @@ def test_the_entries_of_a_small_matrix_do_not_touch():
     assert ax.texts[0].get_size() >= 9
 
 
+def test_a_figure_that_is_drawn_again_narrower_does_not_zoom_out():
+    ax = plot.scatter([[0, 0], [1, 1]])
+    for size in [(8, 5), (4.5, 5)]:
+        ax.figure.set_size_inches(size)
+        ax.figure.draw_without_rendering()
+    assert ax.get_xlim() == pytest.approx((-0.08, 1.08))
+
+
 def test_a_small_panel_of_the_users_own_figure_keeps_its_names(z):
     figure, axes = plt.subplots(2, 2, figsize=(11, 8), layout="constrained")
     ax = plot.heatmap(z, tree_of(z), 5, ax=axes[0, 0])

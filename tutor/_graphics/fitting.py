@@ -142,6 +142,7 @@ class _Frame(Artist):
         ax, untouched = self._ax, self._written == self._writing()
         if untouched and not np.allclose(room := _size_of(cell, ax), self._room):
             self._write(room)
+            ax.autoscale_view()  # One scale for both axes had widened the limits for the old shape.
         inside = np.cumsum([self._layout.corner, self._layout.size], axis=0) / self._room
         pixels = Bbox(cell.p0 + inside * cell.size)
         ax.set_position(pixels.transformed(ax.figure.transSubfigure.inverted()))
