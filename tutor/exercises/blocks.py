@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from tutor._common.printout import Arithmetic, Block, Grid, Printable, Sentence, as_html
@@ -47,18 +48,26 @@ class Picture(Sentence):
     def text(self) -> str:
         return f"[{self.words}]"
 
-    def html(self) -> str:
-        return self._image
-
     @cached_property
-    def _image(self) -> str:
+    def png(self) -> str:
+        """In base 64. It is small enough in inches for its type to be read on a phone."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
         from matplotlib.figure import Figure
+        from PIL import Image
 
-        figure, png = Figure((6, 3.4), layout="constrained"), BytesIO()
+        figure, file = Figure((4.6, 3.4), dpi=190), BytesIO()
+        canvas: Any = FigureCanvasAgg(figure)
         self.paint(figure.add_subplot())
-        figure.savefig(png, format="png", dpi=150)
-        source = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
-        return f'<img alt="{escape(self.words)}" width="560" style="max-width:100%" src="{source}">'
+        # A quiz draws hundreds. With a layout engine, savefig would go over each four times.
+        figure.tight_layout(pad=0.4)
+        canvas.draw()
+        pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        pixels.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png")
+        return b64encode(file.getvalue()).decode()
+
+    def html(self) -> str:
+        source = f"data:image/png;base64,{self.png}"
+        return f'<img alt="{escape(self.words)}" width="500" style="max-width:100%" src="{source}">'
 
 
 @dataclass(frozen=True)

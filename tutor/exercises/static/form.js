@@ -113,7 +113,7 @@ const CONTROLS = {
   },
 };
 const HOW = {
-  tick: "Tick all that belong.",
+  tick: "Tick as many as the question asks for.",
   groups: "Give the same number to those that belong together.",
 };
 
