@@ -13,15 +13,16 @@ from tutor._common.errors import InputError
 from tutor._common.notation import counted
 from tutor._common.paths import NOTEBOOKS
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    help="A course on cluster analysis in which every algorithm shows its steps.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
 
 Out = Annotated[Path, typer.Option(help="The folder to write to.")]
 _ASSIGNMENT = "week1 to week6, short, or a file of your own: a spreadsheet, .toml or .py."
-
-
-@app.callback()
-def _overview() -> None:
-    """A course on cluster analysis in which every algorithm shows its steps."""
+Named = Annotated[str, typer.Argument(help=_ASSIGNMENT)]
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -93,7 +94,7 @@ def grade(
 
 @app.command()
 def key(
-    assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)],
+    assignment: Named,
     student: Annotated[str, typer.Argument(help="The student's ID.")],
     working: Annotated[bool, typer.Option(help="Print the worked solutions too.")] = False,
     edition: Annotated[
@@ -107,13 +108,12 @@ def key(
 
 
 @app.command()
-def handout(assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)], out: Out) -> None:
+def handout(assignment: Named, out: Out) -> None:
     """Write an assignment's blank notebook and every file that it needs, to give to students."""
     from tutor.teaching.handout import write_handout
 
     paths, notes = write_handout(assignment, out)
-    typer.echo("\n".join(notes))
-    _list_written(paths)
+    _report(paths, notes)
     if paths[1:]:
         typer.echo("Give students all of these, to keep in one folder.")
 
@@ -145,14 +145,12 @@ def exam(
     """Write pencil-and-paper problems and their worked solutions, to print from a browser."""
     from tutor.teaching.exam import write_exam
 
-    paths, notes = write_exam(out, sheets, kind or ["linkage"], seed)
-    typer.echo("\n".join(notes))
-    _list_written(paths)
+    _report(*write_exam(out, sheets, kind or ["linkage"], seed))
 
 
 @app.command()
 def quiz(
-    assignment: Annotated[str, typer.Argument(help=_ASSIGNMENT)],
+    assignment: Named,
     out: Annotated[Path, typer.Option(help="The .xml file to write.")],
     variants: Annotated[int, typer.Option(help="How many versions of each question.")] = 30,
 ) -> None:
@@ -178,14 +176,13 @@ def nbgrader(
     from tutor.teaching.nbgrader_source import CONFIG, write_sources
 
     written = write_sources(assignments or list(HOMEWORK), out)
-    _list_written(written)
+    _report(written, [])
     if out / "nbgrader_config.py" not in written:
         typer.echo(f"Your nbgrader_config.py stays as it is. It should say:\n\n{CONFIG}")
 
 
-def _list_written(paths: list[Path]) -> None:
-    for path in paths:
-        typer.echo(f"Wrote {path}")
+def _report(written: list[Path], notes: list[str]) -> None:
+    typer.echo("\n".join([*notes, *(f"Wrote {path}" for path in written)]))
 
 
 def main() -> None:

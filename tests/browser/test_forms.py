@@ -12,7 +12,7 @@ from tutor._common import outcomes
 from tutor.exercises import Choice, Clusters, Names, Question, forms
 from tutor.exercises.course import HOMEWORK, LESSONS, PRACTICE
 from tutor.exercises.plain import plain
-from tutor.exercises.study import practice_question
+from tutor.exercises.study import practice_exercise
 
 ODD = [
     "",
@@ -37,7 +37,7 @@ def every_question():
         yield from (exercise.question for exercise in exercises.lesson(number))
     for week in HOMEWORK.values():
         yield from week.questions("71230045").values()
-    yield from (practice_question(kind, 1) for kind in PRACTICE)
+    yield from (practice_exercise(kind, 1).question for kind in PRACTICE)
 
 
 def typings(part, value):
@@ -101,7 +101,7 @@ def test_the_browser_and_python_agree_on_every_question(page):
 def visit(page, tmp_path):
     def open_page(body):
         head = '<!doctype html><meta charset="utf-8"><body style="font: 15px sans-serif">'
-        (tmp_path / "page.html").write_text(head + body + forms.script(), "utf-8")
+        (tmp_path / "page.html").write_text(head + body + forms.form_html(None), "utf-8")
         page.goto((tmp_path / "page.html").as_uri())
 
     yield open_page
@@ -166,10 +166,9 @@ def test_a_lecturers_names_stay_text_and_are_read_whole(page, visit):
     assert question.judge(entries).status == "right"
 
 
-def test_a_host_may_store_answers_or_refuse_to(page, visit):
-    host = "{load: () => ({entries: {'': '7/2'}}), store: () => false}"
-    visit(f"<script>tutorFormHost = {host}</script>{exercises.lesson(0)[1].html()}")
-    expect(page.get_by_role("textbox")).to_have_value("7/2")
+def test_a_browser_may_refuse_to_store_answers(page, visit):
+    refuse = "Storage.prototype.setItem = () => { throw new Error() }"
+    visit(f"<script>{refuse}</script>{exercises.lesson(0)[1].html()}")
     page.get_by_role("textbox").fill("1")
     expect(page.locator(".tutor-note")).to_contain_text("Not kept")
 

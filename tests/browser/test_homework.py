@@ -165,7 +165,12 @@ def test_the_next_student_sees_nothing_and_the_first_loses_nothing(lab, page, fo
     retype(page, "hw = ", OPENING.replace("71230045", "99"))
     expect(box(page, "Your answer")).to_be_hidden()
     expect(page.locator(".jp-Notebook")).not_to_contain_text("My own words.")
-    lab.command(page, "docmanager:save")
+    # JupyterLab ignores a save while the form's own is still under way.
+    for _ in range(30):
+        lab.command(page, "docmanager:save")
+        if "student 99" in (folder / "week1.ipynb").read_text("utf-8"):
+            break
+        page.wait_for_timeout(1000)
     assert {record.student for record in records_in(folder / "week1.ipynb")} == {"99"}
     lab.command(page, "notebook:run-all-cells")
     expect(box(page, "Your answer")).to_have_value("")

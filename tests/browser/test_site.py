@@ -20,7 +20,7 @@ from tests.exercises.solved import solutions
 from tutor import datasets, exercises
 from tutor._common.paths import NOTEBOOKS
 from tutor.exercises.course import PRACTICE
-from tutor.exercises.study import practice_question
+from tutor.exercises.study import practice_exercise
 from tutor.teaching.site.lectures import LECTURES
 
 each_lesson = pytest.mark.parametrize("stem", sorted(p.stem for p in NOTEBOOKS.glob("*.ipynb")))
@@ -127,6 +127,8 @@ def test_on_a_phone(site, page, stem):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     assert page.evaluate(SMALL_TYPE) == []
     assert page.evaluate(SMALL_TARGETS) == []
+    for picture in page.locator(".tutor-exercise img").all():
+        assert picture.evaluate("p => 300 < p.width && p.getBoundingClientRect().right < 390")
 
 
 def test_a_phone_gets_panels_in_one_column(site, page):
@@ -307,7 +309,11 @@ def test_practice_goes_on_from_the_first_unsolved_problem(site, page, kind):
     page.locator(f"a[href='practice.html#{kind}']").click()
     section = page.locator(f"#{kind}")
     for seed in (1, 2):
-        answer(section.locator("tutor-form"), f"practice.{kind}", practice_question(kind, seed))
+        answer(
+            section.locator("tutor-form"),
+            f"practice.{kind}",
+            practice_exercise(kind, seed).question,
+        )
         section.get_by_role("button", name="Next problem").click()
     page.reload()
     expect(section.locator("option:checked")).to_have_text("Problem 3")
@@ -361,7 +367,7 @@ def test_in_firefox_answers_are_checked_kept_and_counted(site, firefox):
         (
             "practice.html#distance",
             "practice.distance",
-            practice_question("distance", 1),
+            practice_exercise("distance", 1).question,
             "#distance",
             "practice",
         ),

@@ -41,7 +41,7 @@ def kernel(monkeypatch, tmp_path):
 
 
 def enter(kept, **parts):
-    kept.enter(4, QUESTION, parts, 2)
+    kept.enter(4, QUESTION, 2, parts)
 
 
 def on_disk(path=FILE):
@@ -58,23 +58,23 @@ def test_nothing_is_written_outside_a_notebook(monkeypatch, tmp_path, shown):
 
 
 def test_nothing_is_written_before_the_first_answer(kernel, tmp_path):
-    kernel().run(4, QUESTION, dict.fromkeys(QUESTION.parts), 2)
+    kernel().run(4, QUESTION, 2, dict.fromkeys(QUESTION.parts))
     assert not list(tmp_path.iterdir())
 
 
 def test_a_cell_undoes_the_form_only_where_it_says_something_new(kernel):
-    kernel().run(4, QUESTION, {"mean": 1, "sd": None, "z": None}, 2)
+    kernel().run(4, QUESTION, 2, {"mean": 1, "sd": None, "z": None})
     enter(kernel(), mean="2", sd="3")
     for again in (None, {"mean": None}, {"mean": 1, "sd": None, "z": None}, "nonsense"):
-        kernel().run(4, QUESTION, again, 2)
+        kernel().run(4, QUESTION, 2, again)
         assert on_disk() == {"mean": "2", "sd": "3"}
-    kernel().run(4, QUESTION, {"mean": 5, "sd": None, "z": None}, 2)
+    kernel().run(4, QUESTION, 2, {"mean": 5, "sd": None, "z": None})
     assert on_disk() == {"mean": 5, "sd": "3"}
     assert kernel().state(4, QUESTION, 2)["entries"] == {"mean": "5", "sd": "3", "z": None}
 
 
 def test_a_form_can_be_emptied(kernel):
-    kernel().run(4, QUESTION, {"mean": 1}, 2)
+    kernel().run(4, QUESTION, 2, {"mean": 1})
     enter(kernel(), mean="")
     assert not answers_of(kernel().records)
 

@@ -62,7 +62,7 @@ def assert_marks_like_python(part, boxes):
                 assert (got.right, html.unescape(got.message)) == (expected.right, expected.message)
             continue
         if kind == "MULTIRESPONSE":
-            assert ({each.answer for each in alternatives if each.right} == result) == outcome.right
+            assert (sorted(a.answer for a in alternatives if a.right) == result) == outcome.right
             continue
         if field.kind == "groups":
             groups = sorted(result, key=lambda group: min(map(field.options.index, group)))
@@ -88,9 +88,9 @@ def assert_marks_like_python(part, boxes):
 @pytest.mark.parametrize("week", HOMEWORK)
 def test_moodle_marks_every_variant_as_python_does(week, tmp_path, monkeypatch, command):
     monkeypatch.setattr(quiz, "token_hex", lambda _, seeds=iter(range(1000)): str(next(seeds)))  # noqa: B008
-    made, make = [], quiz._variant
+    made, make = [], quiz._statement
     monkeypatch.setattr(
-        quiz, "_variant", lambda question, drawn: made.append(question) or make(question, drawn)
+        quiz, "_statement", lambda question, drawn: made.append(question) or make(question, drawn)
     )
     printed = command("quiz", week, "--variants", 3, "--out", tmp_path / "quiz.xml")
     elements = list(ElementTree.parse(tmp_path / "quiz.xml").getroot())

@@ -39,6 +39,10 @@ class Finding(NamedTuple):
     read_as: str = ""
 
 
+def unreadable(advice: str) -> Finding:
+    return Finding("unreadable", advice, "answer in another form")
+
+
 @dataclass(frozen=True)
 class Answer(ABC):
     """A `key`, what each usual mistake would give instead, and `also` the other sides of a tie.
@@ -65,7 +69,8 @@ class Answer(ABC):
 
     def _near_misses(self, key: Any) -> Iterable[Outcome]:
         """What to say of wrong answers that are none of the usual mistakes."""
-        return ()
+        # The fallback speaks of the size, so it is not for an answer of the right size.
+        return [Outcome(len(key), match="size")] if self.fallback else []
 
     def words(self, given: Any) -> str:
         """What `read` returned, for a reader."""
@@ -121,12 +126,12 @@ class Answer(ABC):
         """Read an answer, and look it up in the table."""
         if is_blank(value):
             return Finding("blank", "Not answered yet.")
+        if failure := failure_in(value):
+            return unreadable(failure)
         try:
-            if failure := failure_in(value):
-                raise Unreadable(failure)
             given = self.read(value)
         except Unreadable as problem:
-            return Finding("unreadable", str(problem), "answer in another form")
+            return unreadable(str(problem))
         outcome = look_up(self.blank_field().kind, self._outcomes(), self.fallback, given)
         status: Status = "right" if outcome.right else "wrong"
         return Finding(status, outcome.message, outcome.mistake, self.words(given))
@@ -232,27 +237,20 @@ class Names(Answer):
     among: Iterable[object] = dataclasses.field(kw_only=True)
     fallback = "Check how many belong."
 
-    def read(self, value: Plain) -> frozenset[str]:
+    def read(self, value: Plain) -> list[str]:
         among = list(map(str, self.among))
         if found := names_in(value, among):
-            return frozenset(found)
+            return sorted(set(found))
         raise unknown_name(among)
 
     def blank_field(self) -> Field:
         return Field("tick", list(map(str, self.among)))
 
     def _entry(self, value: Plain) -> list[str]:
-        given = self.read(value)
-        return [name for name in map(str, self.among) if name in given]
+        return sorted(self.read(value), key=self.blank_field().options.index)
 
-    def _when(self, result: frozenset[str]) -> list[str]:
-        return sorted(result)
-
-    def _near_misses(self, key: frozenset[str]) -> Iterator[Outcome]:
-        yield Outcome(len(key), match="size")
-
-    def words(self, given: frozenset[str]) -> str:
-        return ", ".join(sorted(given))
+    def words(self, given: list[str]) -> str:
+        return ", ".join(given)
 
 
 class Clusters(Answer):
@@ -265,7 +263,7 @@ class Clusters(Answer):
 
     fallback = "Check the number of clusters."
 
-    def read(self, value: Plain) -> frozenset[frozenset[str]]:
+    def read(self, value: Plain) -> list[list[str]]:
         units = list(map(str, self.key.index))
         if isinstance(value, str):
             labels = split_numbers(value)
@@ -277,13 +275,13 @@ class Clusters(Answer):
         if isinstance(value, list):
             if len(value) == len(units) and not any(isinstance(v, list | None) for v in value):
                 groups_by_label = pd.Series(units).groupby(pd.Series(map(str, value)))
-                return frozenset(frozenset(members) for _, members in groups_by_label)
+                return sorted(sorted(members) for _, members in groups_by_label)
             if len(value) == len(units) and None in value:
                 raise Unreadable("Put every unit in a group.")
             if not any(isinstance(item, int | float | None) for item in value):
                 groups = [group for item in value if (group := names_in(item, units))]
                 if sorted(unit for group in groups for unit in group) == sorted(units):
-                    return frozenset(map(frozenset, groups))
+                    return sorted(map(sorted, groups))
         raise Unreadable(
             f"Put each of the {len(units)} units in exactly one cluster. Give a list of groups, "
             "or one label for each unit."
@@ -297,18 +295,11 @@ class Clusters(Answer):
         labels = [None, *range(1, len(units) + 1)]
         if isinstance(value, list) and len(value) == len(units) and all(v in labels for v in value):
             return value
-        groups = enumerate(self._when(self.read(value)), 1)
-        label_of = {unit: label for label, group in groups for unit in group}
+        label_of = {unit: n for n, group in enumerate(self.read(value), 1) for unit in group}
         return [label_of[unit] for unit in units]
 
-    def _when(self, result: frozenset[frozenset[str]]) -> list[list[str]]:
-        return sorted(map(sorted, result))
-
-    def _near_misses(self, key: frozenset[object]) -> Iterator[Outcome]:
-        yield Outcome(len(key), match="size")
-
-    def words(self, given: frozenset[frozenset[str]]) -> str:
-        return " ".join(f"{{{', '.join(group)}}}" for group in sorted(map(sorted, given)))
+    def words(self, given: list[list[str]]) -> str:
+        return " ".join(f"{{{', '.join(group)}}}" for group in given)
 
 
 @dataclass(frozen=True)
@@ -346,13 +337,10 @@ class Written(Answer):
     """
 
     def read(self, value: Plain) -> str:
-        return str(value).strip()
+        return str(value)
 
     def blank_field(self) -> Field:
         return Field("text")
-
-    def _entry(self, value: Plain) -> str:
-        return str(value)
 
     def field(self) -> Field:
         return self.blank_field()

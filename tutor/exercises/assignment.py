@@ -1,8 +1,8 @@
 """A set of homework questions, which each student gets with numbers of their own."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -34,7 +34,12 @@ class Assignment:
     builders: Sequence[Builder]
     introduction: str = ""
     edition: int = 1
-    fingerprint: str = field(default="", kw_only=True)
+    _: KW_ONLY
+    fingerprint: str = ""
+    # What must lie beside the notebook. The first is the file that the notebook names.
+    files: Callable[[], dict[str, bytes]] = dict
+    # How a lecturer's table was read, and what was left out of it.
+    notes: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[\w-]+", self.name):

@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from io import BytesIO
@@ -113,6 +113,9 @@ class Panel(Printable):
     contents: Sequence[Content]
     colour: str = BLUE
     attached: dict[str, object] = field(default_factory=dict)
+
+    def plus(self, *more: Content) -> "Panel":
+        return replace(self, contents=[*self.contents, *more])
 
     def blocks(self) -> list[Block]:
         title = [Sentence(self.title, strong=True)] if self.title else []

@@ -6,7 +6,8 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from tutor.exercises.assignment import Assignment
 from tutor.exercises.catalogue import TABLE_HOMEWORK, builder_named
 from tutor.exercises.class_table import ClassTable, check_column, class_table
 from tutor.exercises.draw import EDITION
+from tutor.exercises.programmed import error_at
 from tutor.io.reading import read_table
 
 _EXAMPLES = {
@@ -29,30 +31,18 @@ _EXAMPLES = {
 }
 _LISTS = ("columns", "questions")
 _HOW_TO_WRITE = (
+    "This line, or the end of the one before, cannot be read. "
     'Put text between straight quotes, "like this", and a list between brackets, with commas: '
     '["one", "two"]. Give each setting once, and write / between folders.'
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Chosen(Assignment):
     """Questions by their `names`; with none, the usual ones about the `table`."""
 
-    names: Sequence[str] = field(default=(), kw_only=True)
-    table: ClassTable | None = field(default=None, kw_only=True)
-    is_bare_table: bool = field(default=False, kw_only=True)
-
-    def files(self) -> dict[str, bytes]:
-        """What students need, the file that their notebook names first. None holds her comments."""
-        settings: dict[str, object] = {"title": self.title, "introduction": self.introduction}
-        files = {}
-        if self.table:
-            self.table.check_reads_back()
-            settings["table"], files[self.table.file] = self.table.file, self.table.content()
-        settings["questions"] = list(self.names or TABLE_HOMEWORK)
-        lines = (f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in settings.items())
-        own = {f"{self.name}.toml": "".join(lines).encode()}
-        return files if self.is_bare_table else own | files
+    names: Sequence[str]
+    table: ClassTable | None
 
 
 def _name_of(path: Path) -> str:
@@ -60,74 +50,68 @@ def _name_of(path: Path) -> str:
     return re.sub(r"[^\w-]+", "-", stem).strip("-")[:50] or "homework"
 
 
-def _chosen(
-    path: Path, table: ClassTable | None, settings: dict[str, Any], *, is_bare_table: bool = False
-) -> Chosen:
-    name, names = _name_of(path), settings.get("questions", ())
+def _table_file(table: ClassTable) -> dict[str, bytes]:
+    table.check_reads_back()
+    return {table.file: table.content()}
+
+
+def _toml_files(chosen: Chosen) -> dict[str, bytes]:
+    """The settings are written afresh, so that students get none of her comments."""
+    settings: dict[str, object] = {"title": chosen.title, "introduction": chosen.introduction}
+    if chosen.table:
+        settings["table"] = chosen.table.file
+    settings["questions"] = list(chosen.names or TABLE_HOMEWORK)
+    lines = (f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in settings.items())
+    beside = _table_file(chosen.table) if chosen.table else {}
+    return {f"{chosen.name}.toml": "".join(lines).encode()} | beside
+
+
+def _chosen(path: Path, table: ClassTable | None, settings: dict[str, Any]) -> Chosen:
+    names = settings.get("questions", ())
     asked = list(names or TABLE_HOMEWORK)
     # Only what decides a key goes in, so that she can still correct the title.
     frame = table and [*table.frame.columns, *table.frame.index, table.frame.to_numpy().tolist()]
     return Chosen(
-        name,
+        _name_of(path),
         settings.get("title") or path.stem.removesuffix(".toml"),
         [builder_named(each, table) for each in asked],
         settings.get("introduction", ""),
         EDITION,
         fingerprint=sha256(json.dumps([asked, frame]).encode()).hexdigest()[:6],
+        notes=table.notes if table else (),
         names=names,
         table=table,
-        is_bare_table=is_bare_table,
     )
 
 
 def from_table(path: Path) -> Chosen:
     table = class_table(read_table(path, quiet=True), path, f"{_name_of(path)}.csv")
-    return _chosen(path, table, {}, is_bare_table=True)
+    return replace(_chosen(path, table, {}), files=partial(_table_file, table))
 
 
-@dataclass(frozen=True)
-class _Lines:
-    """A TOML file, which can say where something is written."""
-
-    path: Path
-    text: str
-
-    def error(self, line: int, problem: object) -> InputError:
-        lines = self.text.split("\n")
-        return InputError(f"{self.path.name}, line {line}: {lines[line - 1].strip()}\n{problem}")
-
-    @contextmanager
-    def about(self, key: str, value: str = "") -> Iterator[None]:
-        """Give an error the line of a setting, or of one `value` in its list."""
-        try:
-            yield
-        except InputError as error:
-            starts = rf"""^[ \t\["']*{re.escape(key)}(?![\w-])"""
-            within = rf"""(?:.*\n)*?[^#\n]*?["']{re.escape(value)}["']"""
-            found = re.search(starts + within, self.text, re.MULTILINE) if value else None
-            found = found or re.search(starts, self.text, re.MULTILINE)
-            line = 1 + self.text.count("\n", 0, found.end() if found else 0)
-            raise self.error(line, error) from error
-
-    def settings(self) -> dict[str, Any]:
-        try:
-            return tomllib.loads(self.text)
-        except tomllib.TOMLDecodeError as error:
-            # Before Python 3.14 the place is only in the message, which has none for the end.
-            found = re.search(r"line (\d+), column", str(error))
-            line = int(found[1]) if found else 1 + self.text.rstrip().count("\n")
-            problem = f"This line, or the end of the one before, cannot be read. {_HOW_TO_WRITE}"
-            raise self.error(line, problem) from error
-
-
-def _lines(path: Path) -> _Lines:
-    content = path.read_bytes()
+@contextmanager
+def _about(path: Path, key: str, value: str = "") -> Iterator[None]:
+    """Give an error the line of a setting, or of one `value` in its list."""
     try:
-        return _Lines(path, content.decode("utf-8-sig").replace("\r\n", "\n"))
+        yield
+    except InputError as error:
+        text, starts = path.read_text("utf-8-sig"), rf"""(?m)^[ \t\["']*{re.escape(key)}(?![\w-])"""
+        within = rf"""(?:.*\n)*?[^#\n]*?["']{re.escape(value)}["']""" if value else ""
+        found = re.search(starts + within, text) or re.search(starts, text)
+        raise error_at(path, 1 + text.count("\n", 0, found.end() if found else 0), error) from error
+
+
+def _settings_in(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text := path.read_text("utf-8-sig"))
     except UnicodeDecodeError as error:
-        lines = _Lines(path, content.decode("utf-8", "replace"))
-        line = 1 + content.count(b"\n", 0, error.start)
-        raise lines.error(line, "Save the file as plain text, in the encoding UTF-8.") from error
+        line = 1 + error.object.count(b"\n", 0, error.start)
+        raise error_at(path, line, "Save the file as plain text, in the encoding UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        # Before Python 3.14 the place is only in the message, which has none for the end.
+        found = re.search(r"line (\d+), column", str(error))
+        line = int(found[1]) if found else 1 + text.rstrip().count("\n")
+        raise error_at(path, line, _HOW_TO_WRITE) from error
 
 
 def _check_setting(key: str, value: object, settings: dict[str, Any]) -> None:
@@ -141,30 +125,30 @@ def _check_setting(key: str, value: object, settings: dict[str, Any]) -> None:
         raise InputError(f"This needs a table. Add a line such as table = {_EXAMPLES['table']}")
 
 
-def _table_of(lines: _Lines, settings: dict[str, Any]) -> ClassTable:
-    path, columns = lines.path.parent / settings["table"], settings.get("columns", ())
-    with lines.about("sheet" if "sheet" in settings and path.is_file() else "table"):
+def _table_of(toml: Path, settings: dict[str, Any]) -> ClassTable:
+    path, columns = toml.parent / settings["table"], settings.get("columns", ())
+    with _about(toml, "sheet" if "sheet" in settings and path.is_file() else "table"):
         read = read_table(path, sheet=settings.get("sheet"), quiet=True)
     for name in columns:
-        with lines.about("columns", name):
+        with _about(toml, "columns", name):
             check_column(read, name)
-    with lines.about("table"):
-        return class_table(read, path, f"{_name_of(lines.path)}.csv", columns)
+    with _about(toml, "table"):
+        return class_table(read, path, f"{_name_of(toml)}.csv", columns)
 
 
 def from_toml(path: Path) -> Chosen:
-    lines = _lines(path)
-    settings, table = lines.settings(), None
+    settings, table = _settings_in(path), None
     for key, value in settings.items():
-        with lines.about(key):
+        with _about(path, key):
             _check_setting(key, value, settings)
     if "table" in settings:
-        table = _table_of(lines, settings)
+        table = _table_of(path, settings)
     elif "questions" not in settings:
         raise InputError(
             f"{path.name} asks nothing. Add a line such as questions = {_EXAMPLES['questions']}"
         )
     for name in settings.get("questions", ()):
-        with lines.about("questions", name):
+        with _about(path, "questions", name):
             builder_named(name, table)
-    return _chosen(path, table, settings)
+    chosen = _chosen(path, table, settings)
+    return replace(chosen, files=partial(_toml_files, chosen))

@@ -1,23 +1,7 @@
 """A question's form, for a notebook or for a static page with no kernel and no network.
 
-On a page
----------
-`form_html(spec)` is a working form: a `<tutor-form data-spec="JSON">` and the `script()` that
-brings every such element to life, including those that are added later. A page with many forms
-may leave the script out of each (`with_script=False`), and carry `script()` once.
-
-`Exercise.spec()` is the spec of a lesson's exercise or of a practice problem, and `Exercise.html()`
-is the whole exercise: question, form without script, hints and solution. Under nbclient,
-`ex.ask(n)` leaves the question, an output whose text/html is `form_html(spec)`, an output with
-" data-spare>" in its HTML, which a page drops, and the hints. A function question has no form.
-
-What a page remembers
----------------------
-Every change stores `{"entries": {part: entry}, "solved": bool}` in `localStorage` under the spec's
-`key`, such as "tutor:lesson-3:2", and sends a bubbling "tutor-answer" event whose `detail` holds
-these three. A written answer is solved once it is not blank. To store answers elsewhere, set
-`globalThis.tutorFormHost = {load(key), store(key, state)}` before the script runs; `store` returns
-whether it kept them. `MODULE` also exports `mountForm(element, spec, host)`, which needs `STYLE`.
+On a page, a form keeps `{"entries": {part: entry}, "solved": bool}` in `localStorage` under its
+`key`, such as "tutor:lesson-3:2", and sends a bubbling "tutor-answer" event after every change.
 """
 
 from pathlib import Path
@@ -50,11 +34,6 @@ def form_spec(question: Question, key: str, *, with_outcomes: bool = True) -> Sp
     }
 
 
-def script() -> str:
-    """The <script> element that makes forms work, with their style inside it."""
-    return render("form.html.j2", spec=None, module=MODULE, style=STYLE)
-
-
-def form_html(spec: Spec, *, with_script: bool = True) -> str:
-    """A form that works on any page."""
+def form_html(spec: Spec | None, *, with_script: bool = True) -> str:
+    """A form, the script that brings every form on its page to life, or both."""
     return render("form.html.j2", spec=spec, module=MODULE if with_script else "", style=STYLE)

@@ -1,7 +1,7 @@
 """The last step of a homework: the list of what the lecturer gets, and its download."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +11,6 @@ from tutor.exercises.assignment import name_in
 from tutor.exercises.blocks import Panel
 from tutor.exercises.records import answers_of
 from tutor.exercises.store import Store, records_in
-from tutor.exercises.verdict import NO_FIELDS
 
 CHANGED = "You have changed an answer since your download. Download and hand in again."
 
@@ -59,13 +58,13 @@ class HandIn:
             )
             advice.append(Sentence(warning, strong=True))
         state = {
-            "html": replace(summary, contents=[*summary.contents, *advice])._repr_html_(),
+            "html": summary.plus(*advice)._repr_html_(),
             "note": self._note(),
             "problem": store.is_download_stale,
             "unsaved": bool(stale) and not store.problem,
             "is_empty": not store.records,
         }
-        return state, replace(summary, contents=[*summary.contents, NO_FIELDS])
+        return state, summary
 
     def act(self, message: dict[str, Any]) -> dict[str, Any]:
         store = self.store

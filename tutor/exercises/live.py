@@ -15,6 +15,7 @@ from tutor.exercises.blocks import Panel
 from tutor.exercises.store import CLOSED, Store
 
 Message = dict[str, Any]
+_NO_FIELDS = "To go on, choose Run ▸ Run All Cells. Your answers come back."
 
 
 def _page_connection() -> str:
@@ -26,7 +27,7 @@ def _page_connection() -> str:
 class LiveForm(AnyWidget):
     """Shows what `describe` returns, a state for live.js and a panel for later, as `store` changes.
 
-    `act` takes a message from the browser, and returns what to add to the reply.
+    `act` takes what the browser sends, and returns what to add to the reply, if anything.
     """
 
     _esm = forms.MODULE + (forms.STATIC / "live.js").read_text("utf-8")
@@ -39,7 +40,7 @@ class LiveForm(AnyWidget):
         store: Store,
         spec: forms.Spec,
         describe: Callable[[], tuple[Message, Panel]],
-        act: Callable[[Message], Message],
+        act: Callable[[Message], Message | None],
     ) -> None:
         self._store, self._describe, self._act = store, describe, act
         self._connection, self._sitting = _page_connection(), store.sitting
@@ -55,9 +56,11 @@ class LiveForm(AnyWidget):
 
     def _current(self) -> dict[str, object]:
         """Bring the state up to date, and return the spare output that goes with it."""
-        closed = {"note": CLOSED, "problem": True}, Panel(CLOSED, [])
-        state, panel = closed if self._is_closed else self._describe()
-        self.state = state | {"closed": self._is_closed}
+        if self._is_closed:
+            self.state, panel = {"note": CLOSED, "problem": True, "closed": True}, Panel(CLOSED, [])
+        else:
+            state, panel = self._describe()
+            self.state, panel = state | {"closed": False}, panel.plus(_NO_FIELDS)
         html = render("form_spare.html.j2", panel=panel._repr_html_())
         return {"text/html": html, "text/plain": repr(panel)} | panel.attached
 
@@ -68,7 +71,7 @@ class LiveForm(AnyWidget):
 
     def _reply(self, _widget: object, message: Message, _buffers: object) -> None:
         with self._store.lock:
-            extra = {} if self._is_closed else self._act(message)
+            extra = {} if self._is_closed else self._act(message["request"]) or {}
             self.refresh()
         is_detached = _page_connection() != self._connection
         self.send({"id": message["id"], "state": self.state, "detached": is_detached} | extra)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from tutor._common.errors import InputError
 from tutor.exercises.assignment import Assignment
-from tutor.exercises.chosen import Chosen, from_table, from_toml
+from tutor.exercises.chosen import from_table, from_toml
 from tutor.exercises.course import HOMEWORK
-from tutor.exercises.programmed import files_of_python, from_python
+from tutor.exercises.programmed import from_python
 from tutor.io.sheets import TABLE_SUFFIXES
 
 _READERS = {".py": from_python, ".toml": from_toml} | dict.fromkeys(TABLE_SUFFIXES, from_table)
@@ -44,16 +44,3 @@ def find_assignment(source: object) -> Assignment:
     if not Path(name).is_file():
         raise InputError(f"Cannot find '{name}'; put it in the folder {Path.cwd()}.")
     return _READERS[_suffix(name)](Path(name))
-
-
-def files_for_students(assignment: Assignment, source: object) -> dict[str, bytes]:
-    """What must lie beside the notebook. The first is the file that the notebook names."""
-    if isinstance(assignment, Chosen):
-        return assignment.files()
-    return files_of_python(Path(str(source))) if _suffix(str(source)) == ".py" else {}
-
-
-def notes_on_table(assignment: Assignment) -> list[str]:
-    """How a lecturer's table was read, and what was left out of it."""
-    table = assignment.table if isinstance(assignment, Chosen) else None
-    return list(table.notes) if table else []

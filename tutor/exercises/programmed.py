@@ -25,6 +25,13 @@ _HIDDEN = re.compile(r"(^|/)\.")
 _KEEP_BESIDE = 'Keep the data beside the .py file, and open it by its name alone: "soil.csv".'
 
 
+def error_at(path: Path, line: int, problem: object) -> InputError:
+    """An error that quotes a line of her file, unless that is 0."""
+    source = path.read_text("utf-8-sig", "replace").split("\n")[line - 1].strip()
+    place = f"{path.name}, line {line}: {source}" if line else f"{path.name}:"
+    return InputError(f"{place}\n{problem}")
+
+
 @contextmanager
 def _running(path: Path, line: int = 0) -> Iterator[None]:
     """`line` is blamed if the error arose outside her file."""
@@ -37,9 +44,7 @@ def _running(path: Path, line: int = 0) -> Iterator[None]:
         problem = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError) and error.filename == str(path):
             line, problem = error.lineno or 0, f"Python cannot read this: {error.msg}."
-        source = path.read_text("utf-8", "replace").split("\n")[line - 1].strip()
-        place = f"{path.name}, line {line}: {source}" if line else f"{path.name}:"
-        raise InputError(f"{place}\n{problem}") from error
+        raise error_at(path, line, problem) from error
 
 
 def _ask(builder: Builder, path: Path, draw: Draw) -> Question:
@@ -52,8 +57,7 @@ def _ask(builder: Builder, path: Path, draw: Draw) -> Question:
         if not isinstance(parts, dict) or not all(isinstance(p, Answer) for p in parts.values()):
             raise InputError("Give this question's answer its kind, as in Number(2.5).")
         # A key or a text of the wrong kind would otherwise fail later, far from her file.
-        question.key()
-        "".join(block.text() for block in question.statement())
+        _ = question.key(), question.wording
     return question
 
 
@@ -65,7 +69,8 @@ def from_python(path: Path) -> Assignment:
         raise InputError(
             f"'{path.name}' defines no assignment; end it with assignment = Assignment(…)."
         )
-    return replace(found, builders=[partial(_ask, builder, path) for builder in found.builders])
+    builders = [partial(_ask, builder, path) for builder in found.builders]
+    return replace(found, builders=builders, files=partial(_files_needed, path))
 
 
 @cache
@@ -88,10 +93,9 @@ def _files_used(path: Path) -> set[Path]:
     try:
         assignment = from_python(path)
         # Students may draw different files.
-        questions = [q for student in range(30) for q in assignment.questions(student).values()]
+        text = "\n".join(q.wording for n in range(30) for q in assignment.questions(n).values())
     finally:
         _listeners().pop()
-    text = "\n".join(block.text() for question in questions for block in question.statement())
     named = {path.parent / quote for mark in "\"'`" for quote in text.split(mark)}
     imported = {path.parent / f"{module}.py" for module in sys.modules}
     # Path.is_file would raise an error for a long sentence that stands between two quotes.
@@ -104,9 +108,8 @@ def _is_hers(file: Path) -> bool:
     return file.suffix != ".pyc" and not any(map(file.is_relative_to, installed))
 
 
-def files_of_python(path: Path) -> dict[str, bytes]:
+def _files_needed(path: Path) -> dict[str, bytes]:
     """The .py file and all that it needs. A trial in an empty folder shows that nothing lacks."""
-    path = path.resolve()
     folder = path.parent
     inside = sorted(p for p in _files_used(path) if p.is_relative_to(folder) and _is_hers(p))
     names = [p.relative_to(folder).as_posix() for p in [path, *inside]]

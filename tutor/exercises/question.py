@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from tutor._common.notation import counted
 from tutor._common.printout import Arithmetic, Block, Sentence
-from tutor.exercises.answers import Answer, Choice, Finding, Number, Written
+from tutor.exercises.answers import Answer, Choice, Finding, Number, Written, unreadable
 from tutor.exercises.blocks import Code, Content, Fold, Text, blocks_of
 from tutor.exercises.draw import Draw
 from tutor.exercises.plain import FAILURE, Plain, failure_in, is_blank, plain
@@ -96,6 +98,15 @@ class Question:
         return FUNCTION_POINTS if self.function else len(self.rubric or self.parts)
 
     @property
+    def heading(self) -> str:
+        return f"{self.title} ({counted(self.points, 'point')})"
+
+    @cached_property
+    def wording(self) -> str:
+        """The statement as plain text. Two questions with the same are one problem."""
+        return "\n".join(block.text() for block in self.statement())
+
+    @property
     def is_for_paper(self) -> bool:
         """A question that comes with code needs a computer, whether it says so or not."""
         has_code = any(isinstance(block, Code) for block in blocks_of(self.text))
@@ -160,8 +171,7 @@ class Question:
         """The verdict on a captured answer."""
         if not (given := self.split(value)):
             problem = failure_in(value) or f"Give one answer for each of: {', '.join(self.parts)}."
-            finding = Finding("unreadable", problem, "answer in another form")
-            return Verdict({"": finding}, {"": value})
+            return Verdict({"": unreadable(problem)}, {"": value})
         findings = {name: self._finding(part, given[name]) for name, part in self.parts.items()}
         return Verdict(findings, given, of_function=self.function is not None)
 
@@ -169,7 +179,7 @@ class Question:
         # A typed 2,5 arrives as two numbers too, but a function's result has no decimal comma.
         if self.function and isinstance(part, Number) and isinstance(value, list) and value[1:]:
             advice = f"Your function gives {len(value)} numbers, not one. Did you add them up?"
-            return Finding("unreadable", advice, "answer in another form")
+            return unreadable(advice)
         return part.judge(value)
 
 

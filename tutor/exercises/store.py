@@ -179,7 +179,7 @@ class Store:
         time = max([datetime.now(UTC), *after])
         self.sync(Record(self.name, self.student, number, answer, time, edition, by_form))
 
-    def enter(self, number: int, question: Question, parts: dict[str, Plain], edition: int) -> None:
+    def enter(self, number: int, question: Question, edition: int, parts: dict[str, Plain]) -> None:
         """Keep a form's changes. The other parts stay, since another tab may have filled them."""
         with self.lock:
             self.sync()
@@ -187,7 +187,7 @@ class Store:
                 given = self._parts(self.counting(number), question, edition) | parts
                 self._add(number, given.get("", given), edition, by_form=True)
 
-    def run(self, number: int, question: Question, answer: Plain, edition: int) -> None:
+    def run(self, number: int, question: Question, edition: int, answer: Plain) -> None:
         """Keep a cell's answer. Neither its blanks nor running it again undo work in the form."""
         with self.lock:
             self.sync()

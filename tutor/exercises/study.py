@@ -1,6 +1,7 @@
 """Exercises for self-study: a lesson's set, and single practice problems."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from secrets import randbelow
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ from tutor.exercises.forms import Spec, form_html, form_spec
 from tutor.exercises.plain import is_blank
 from tutor.exercises.question import Builder, Question, build
 from tutor.exercises.store import Store, in_notebook
-from tutor.exercises.verdict import NO_FIELDS, Verdict
+from tutor.exercises.verdict import Verdict
 
 if TYPE_CHECKING:
     from tutor.widgets.player import Player
@@ -44,44 +45,41 @@ class Exercise:
         number: int,
         progress: Callable[[], Sequence[str]] = list,
     ) -> None:
-        self.label, self.question, self._hints_shown = label, question, 0
+        self.question, self._title, self._hints_shown = question, f"{label}. {question.title}", 0
         self._store, self._number, self._progress = store, number, progress
 
     def __repr__(self) -> str:
-        return f"<{self.label}: {self.question.title}>"
+        return f"<{self._title}>"
 
     def _ipython_display_(self) -> None:
         """`practice` has displayed the question already."""
 
     def spec(self) -> Spec:
-        """Its form as JSON data. `tutor.exercises.forms` says how a page uses that."""
+        """Its form as JSON data."""
         return form_spec(self.question, f"{self._store.name}:{self._number}")
 
-    def _statement(self, *, has_form: bool) -> Panel:
-        contents = self.question.statement(with_options=not has_form)
-        folds = [] if has_form else [self.question.folds()]
-        return Panel(f"{self.label}. {self.question.title}", [*contents, *folds])
+    def _around_form(self) -> tuple[Panel, Panel]:
+        """The question, and the hints that follow its form."""
+        statement = self.question.statement(with_options=False)
+        return Panel(self._title, statement), Panel("", [self.question.folds()])
 
     def html(self) -> str:
-        """The whole exercise, for a page that carries `forms.script()`."""
-        if self.question.function:
-            return self._statement(has_form=False)._repr_html_()
-        form = form_html(self.spec(), with_script=False)
-        return self._statement(has_form=True)._repr_html_() + form + self._folds()._repr_html_()
-
-    def _folds(self) -> Panel:
-        return Panel("", [self.question.folds()])
+        """The whole exercise, for a page that carries the forms' script."""
+        above, below = self._around_form()
+        return above._repr_html_() + form_html(self.spec(), with_script=False) + below._repr_html_()
 
     def ask(self) -> None:
         """Display the question and its fields, with its hints and solution folded away."""
-        has_form = in_notebook() and not self.question.function
-        self._statement(has_form=has_form).show()
-        if has_form:
-            from tutor.exercises.live import LiveForm
+        if self.question.function or not in_notebook():
+            Panel(self._title, [*self.question.statement(), self.question.folds()]).show()
+            return
+        from tutor.exercises.live import LiveForm
 
-            spec = self.spec()
-            LiveForm(self._store, spec, self._describe, self._enter).show(form_html(spec))
-            self._folds().show()
+        (above, below), spec = self._around_form(), self.spec()
+        enter = partial(self._store.enter, self._number, self.question, EDITION)
+        above.show()
+        LiveForm(self._store, spec, self._describe, enter).show(form_html(spec))
+        below.show()
 
     def verdict(self) -> Verdict:
         """The verdict on the answer that is kept."""
@@ -90,23 +88,16 @@ class Exercise:
 
     def _describe(self) -> tuple[dict[str, Any], Panel]:
         state = self._store.state(self._number, self.question, EDITION)
-        panel = self.verdict().panel()
-        spare = Panel(panel.title, [*panel.contents, NO_FIELDS], panel.colour)
-        return state | {"progress": self._progress()}, spare
-
-    def _enter(self, message: dict[str, Any]) -> dict[str, Any]:
-        self._store.enter(self._number, self.question, message["entries"], EDITION)
-        return {}
+        return state | {"progress": self._progress()}, self.verdict().panel()
 
     def check(self, answer: object) -> None:
         """Keep an answer, and display the verdict on it."""
         given = self.question.capture(answer)
-        self._store.run(self._number, self.question, given, EDITION)
+        self._store.run(self._number, self.question, EDITION, given)
         panel, kept = self.question.judge(given).panel(), self.verdict()
         if is_blank(given) and not kept.is_blank and in_notebook():
             panel = Panel("This cell is blank, so your earlier answer stays", [], GREY)
-        problem = [self._store.problem] if self._store.problem else []
-        Panel(panel.title, [*panel.contents, *problem], panel.colour).show()
+        (panel.plus(self._store.problem) if self._store.problem else panel).show()
 
     def hint(self) -> None:
         """Display the hints so far, and one more on each call."""
@@ -124,7 +115,7 @@ class Lesson:
     """A lesson's exercises, numbered from 1. Made by `lesson`.
 
     >>> Lesson("Mine", [PRACTICE["ward"]])[1]
-    <Exercise 1: Ward's method by hand>
+    <Exercise 1. Ward's method by hand>
     """
 
     def __init__(self, name: str, builders: Sequence[Builder]) -> None:
@@ -191,15 +182,11 @@ def lesson(number: int) -> Lesson:
     return Lesson(f"Lesson {number}", LESSONS[number])
 
 
-def practice_question(kind: str, seed: object) -> Question:
-    name = checks.as_choice(kind, PRACTICE, "kind of problem")
-    return build(PRACTICE[name], Draw("practice", name, seed))
-
-
 def practice_exercise(kind: str, seed: object) -> Exercise:
     """A practice problem that is not displayed yet."""
     name = checks.as_choice(kind, PRACTICE, "kind of problem")
-    question, number = practice_question(name, seed), 1 + crc32(str(seed).encode())
+    question = build(PRACTICE[name], Draw("practice", name, seed))
+    number = 1 + crc32(str(seed).encode())
     return Exercise(f"Practice, seed {seed}", question, _store(f"practice-{name}"), number)
 
 

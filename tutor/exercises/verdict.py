@@ -16,7 +16,6 @@ _HEADLINES: dict[Status, tuple[str, str]] = {
     "written": ("Written", BLUE),
 }
 FUNCTION_POINTS = 2
-NO_FIELDS = "To go on, choose Run ▸ Run All Cells. Your answers come back."
 _MARKS = {"right": "✓ ", "wrong": "✗ ", "unreadable": "✗ "}
 
 
@@ -58,20 +57,18 @@ class Verdict:
     def panel(self) -> Panel:
         """The verdict as a student sees it."""
         headline, colour = _HEADLINES[self.status]
-        partly = self.points and self.status != "right"
-        return Panel("Partly right" if partly else headline, self._lines(), colour)
+        title = "Partly right" if self.points and self.status != "right" else headline
+        return Panel(title, [] if self.is_blank else self._lines(), colour)
 
-    def _label(self, name: str) -> str:
+    def _line(self, name: str, remark: str) -> str:
+        """A part's name, its answer as it was read or else as it was typed, and a remark."""
         finding, value = self.findings[name], self.given[name]
-        as_typed = (
-            written(value) if finding.status == "unreadable" and not failure_in(value) else ""
-        )
-        return " = ".join(filter(None, [name, finding.read_as or as_typed]))
+        is_quoted = finding.status == "unreadable" and not failure_in(value)
+        label = " = ".join(filter(None, [name, written(value) if is_quoted else finding.read_as]))
+        return " — ".join(filter(None, [label, remark]))
 
     def _lines(self) -> list[Block]:
         """One line for each part; for a function, only the first call that goes wrong."""
-        if self.is_blank:
-            return []
         shown = list(self.findings.items())
         if self.of_function:
             shown = [part for part in shown if part[1].status != "right"][:1]
@@ -80,11 +77,7 @@ class Verdict:
         for name, (status, message, mistake, _) in shown:
             remark = "The same mistake." if status == "wrong" and mistake in named else message
             named |= {mistake} - {""}
-            lines.append(
-                Sentence(
-                    _MARKS.get(status, "") + " — ".join(filter(None, [self._label(name), remark]))
-                )
-            )
+            lines.append(Sentence(_MARKS.get(status, "") + self._line(name, remark)))
         return lines or [Sentence(f"✓ All {len(self.findings)} trial calls give the right result.")]
 
     def read_back(self) -> list[str]:
@@ -93,7 +86,6 @@ class Verdict:
         for name, (status, message, _, _) in self.findings.items():
             if status == "written":
                 lines += self.given[name].strip().splitlines()
-                continue
-            remark = "" if status in ("right", "wrong") else message
-            lines.append(" — ".join(filter(None, [self._label(name), remark])))
+            else:
+                lines.append(self._line(name, "" if status in ("right", "wrong") else message))
         return lines

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from tutor._common.errors import InputError
-from tutor._common.notation import counted
 from tutor._common.printout import Arithmetic, Sentence
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.blocks import BLUE, GREY, ORANGE, Content, Panel
@@ -20,9 +19,11 @@ from tutor.exercises.question import Question
 from tutor.exercises.records import OPENING, Record, answers_of, attachment
 from tutor.exercises.store import Store, in_notebook, records_in
 from tutor.exercises.student_id import as_id, canonical
-from tutor.exercises.verdict import NO_FIELDS, Verdict
+from tutor.exercises.verdict import Verdict
 
 _NO_ID = "Type your student ID between the quotes in the first code cell, and run that cell again."
+_BLANK_CELL = "This cell is blank, so your earlier answer still counts:"
+_ELSEWHERE = "You also answered elsewhere. This is what counts:"
 # Kept outside the worksheet, so that running the first cell again forgets nothing.
 _STORES: dict[tuple[str, str], Store] = {}
 
@@ -105,10 +106,6 @@ class Worksheet:
         colour = ORANGE if self._problems() else BLUE
         return Panel(f"Homework for student {self._student}", contents, colour, self._attached())
 
-    def greet(self) -> None:
-        """Display whose homework this is."""
-        self._store.display("greeting", self._greeting)
-
     def _receipt(self, number: int, *notes: Content) -> Panel:
         verdict = self._verdict(number)
         state, colour = _state(verdict)
@@ -121,19 +118,18 @@ class Worksheet:
     def ask(self, number: int) -> None:
         """Display a question with this student's numbers, and its fields."""
         question = self._question(number)
-        title = f"{question.title} ({counted(question.points, 'point')})"
         if not self._student:
-            Panel(title, [f"Your numbers will appear here. {_NO_ID}"], GREY).show()
+            Panel(question.heading, [f"Your numbers will appear here. {_NO_ID}"], GREY).show()
             return
         has_form = in_notebook() and not question.function
-        Panel(title, question.statement(with_options=not has_form)).show()
+        Panel(question.heading, question.statement(with_options=not has_form)).show()
         if has_form:
             from tutor.exercises.live import LiveForm
 
             key = f"{self._store.name}:{canonical(self._student)}:{self._edition}:{number}"
             spec = form_spec(question, key, with_outcomes=False)
-            describe, enter = partial(self._describe, number), partial(self._enter, number)
-            LiveForm(self._store, spec, describe, enter).show()
+            enter = partial(self._store.enter, number, question, self._edition)
+            LiveForm(self._store, spec, partial(self._describe, number), enter).show()
         elif "NBGRADER_EXECUTION" in os.environ and not question.function:
             self._receipt(number).show()
 
@@ -141,12 +137,7 @@ class Worksheet:
         state = self._store.state(number, self._question(number), self._edition)
         if state["note"] and not state["problem"] and self._store.is_download_stale:
             state["note"] += f" {CHANGED}"
-        receipt = self._receipt(number)
-        return state, replace(receipt, contents=[*receipt.contents, NO_FIELDS])
-
-    def _enter(self, number: int, message: dict[str, Any]) -> dict[str, Any]:
-        self._store.enter(number, self._question(number), message["entries"], self._edition)
-        return {}
+        return state, self._receipt(number)
 
     def check(self, number: int, answer: object) -> None:
         """Keep an answer, and display how it was read."""
@@ -155,20 +146,15 @@ class Worksheet:
             Panel(f"Question {number}: Not recorded", [_NO_ID], GREY).show()
             return
         given = question.capture(answer)
-        self._store.run(number, question, given, self._edition)
+        self._store.run(number, question, self._edition, given)
         self._store.display(f"check {number}", partial(self._cell_receipt, number, given))
 
     def _cell_receipt(self, number: int, given: Plain) -> Panel:
         record = self._store.counting(number) or replace(self._opening, question=number)
-        if is_blank(record.answer) or record.answer == given:
-            receipt = self._receipt(number)
-        elif is_blank(given):
-            receipt = self._receipt(
-                number, "This cell is blank, so your earlier answer still counts:"
-            )
-        else:
-            receipt = self._receipt(number, "You also answered elsewhere. This is what counts:")
-        return replace(receipt, attached=attachment([record]))
+        notes = []
+        if not is_blank(record.answer) and record.answer != given:
+            notes.append(_BLANK_CELL if is_blank(given) else _ELSEWHERE)
+        return replace(self._receipt(number, *notes), attached=attachment([record]))
 
     def _summary(self) -> Panel:
         contents, unfinished = self._problems(), []
@@ -219,7 +205,7 @@ def homework(
             "files again, and do not save them from a spreadsheet program. Your answers are kept."
         )
     worksheet = Worksheet(found, as_id(student_id), as_edition(edition))
-    worksheet.greet()
+    worksheet._store.display("greeting", worksheet._greeting)
     return worksheet
 
 

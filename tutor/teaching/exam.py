@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from secrets import randbelow
-from typing import NamedTuple
 
 from tutor._common import checks
 from tutor._common.errors import InputError
 from tutor._common.files import write_new
-from tutor._common.notation import counted
 from tutor._common.pages import render
 from tutor._common.progress import progress
 from tutor.exercises.answers import Choice
@@ -24,13 +23,6 @@ from tutor.exercises.question import Builder, Question, build
 MOST_SHEETS = 500
 # A question with few versions, or with no numbers at all, has to repeat itself.
 _TRIES_FOR_A_NEW_ONE = 12
-
-
-class Exam(NamedTuple):
-    """The files written, and what the lecturer should know about them."""
-
-    paths: list[Path]
-    notes: list[str]
 
 
 def _builders(kind: str) -> tuple[Sequence[Builder], Sequence[str]]:
@@ -51,10 +43,6 @@ def _builders(kind: str) -> tuple[Sequence[Builder], Sequence[str]]:
         ) from error
 
 
-def _wording(problem: Question) -> str:
-    return "\n".join(block.text() for block in problem.statement())
-
-
 def different_problems(builder: Builder, sheets: int, *seed: object) -> list[Question]:
     """A problem for each sheet. It depends on the sheets before it, but on none after it.
 
@@ -65,16 +53,16 @@ def different_problems(builder: Builder, sheets: int, *seed: object) -> list[Que
     """
     problems: list[Question] = []
     seen: Counter[str] = Counter()
-    for sheet in range(sheets):
+    for sheet in progress(range(sheets), "Drawing problems"):
         draw = Draw("exam", *seed, sheet, "problem")
         tried = [build(builder, draw)]
         title = (problems or tried)[0].title
         while len(tried) < (_TRIES_FOR_A_NEW_ONE if tried[-1].title == title else 100):
-            if tried[-1].title == title and _wording(tried[-1]) not in seen:
+            if tried[-1].title == title and tried[-1].wording not in seen:
                 break
             tried.append(build(builder, draw))
-        problems.append(min(tried, key=lambda each: (each.title != title, seen[_wording(each)])))
-        seen[_wording(problems[-1])] += 1
+        problems.append(min(tried, key=lambda each: (each.title != title, seen[each.wording])))
+        seen[problems[-1].wording] += 1
     return problems
 
 
@@ -107,12 +95,14 @@ def _pages(sheet: Sequence[Question]) -> list[list[tuple[int, Question]]]:
     return pages
 
 
-def write_exam(folder: Path, sheets: int, kinds: Sequence[str], seed: int | None = None) -> Exam:
-    """Write problems.html and solutions.html. Every sheet has its own problem of each kind.
+def write_exam(
+    folder: Path, sheets: int, kinds: Sequence[str], seed: int | None = None
+) -> tuple[list[Path], list[str]]:
+    """Write sheets that each have their own problem of each kind. Returns the paths, and notes.
 
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as folder:
-    ...     [path.name for path in write_exam(Path(folder), 3, ["ward"], seed=1).paths]
+    ...     [path.name for path in write_exam(Path(folder), 3, ["ward"], seed=1)[0]]
     ['problems.html', 'solutions.html']
     """
     sheets = checks.as_count(sheets, "The number of sheets", most=MOST_SHEETS)
@@ -138,21 +128,12 @@ def write_exam(folder: Path, sheets: int, kinds: Sequence[str], seed: int | None
     ]
     dealt = list(zip(*columns, strict=True))
     total = sum(problem.points for problem in dealt[0])
-    problems = render(
-        "exam.html.j2",
-        title="Exam",
-        sheets=list(map(_pages, dealt)),
-        total=total,
-        needs_squares=needs_squares,
-    )
-    solutions = render(
-        "exam_solutions.html.j2",
-        title="Solutions",
-        sheets=dealt,
-        total=total,
-        seed=seed,
-        paper_key=paper_key,
-    )
-    paths = write_new({folder / "problems.html": problems, folder / "solutions.html": solutions})
-    notes += [f"{n}. {p.title} ({counted(p.points, 'point')})" for n, p in enumerate(dealt[0], 1)]
-    return Exam(paths, [*notes, *left_out, f"For the same sheets again, add --seed {seed}"])
+    page = partial(render, total=total, seed=seed, needs_squares=needs_squares, paper_key=paper_key)
+    # Pictures are drawn as the template reaches them.
+    pages = map(_pages, progress(dealt, "Writing the sheets"))
+    files = {
+        folder / "problems.html": page("exam.html.j2", title="Exam", sheets=pages),
+        folder / "solutions.html": page("exam_solutions.html.j2", title="Solutions", sheets=dealt),
+    }
+    notes += [f"{number}. {problem.heading}" for number, problem in enumerate(dealt[0], 1)]
+    return write_new(files), [*notes, *left_out, f"For the same sheets again, add --seed {seed}"]

@@ -1,19 +1,16 @@
 """The blank notebook of an assignment."""
 
-# nbformat has no type annotations.
-# mypy: allow-untyped-calls
-
-from collections.abc import Mapping
+import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-
 from tutor._common.files import write_new
-from tutor._common.notation import counted
 from tutor.exercises.assignment import Assignment
-from tutor.exercises.lookup import files_for_students, find_assignment, notes_on_table
+from tutor.exercises.lookup import find_assignment
+
+# Notebooks are plain JSON here, since importing nbformat takes longer than all the rest.
+Json = dict[str, Any]
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HOW = """\
@@ -42,53 +39,53 @@ The list below is exactly what your lecturer will get. Read it, press **Download
 upload that file. If there is no list, run the first code cell and then the cell below."""
 
 
-def reference_to(assignment: Assignment, files: Mapping[str, bytes]) -> str:
-    """What a notebook calls its assignment: a week's name, or the file that lies beside it."""
-    return next(iter(files), assignment.name)
+def text_cell(name: str, source: str) -> Json:
+    return {"cell_type": "markdown", "id": name, "metadata": {}, "source": source}
 
 
-def blank_notebook(assignment: Assignment, reference: str) -> Any:
-    """The notebook as students get it. A question that asks for a function has an answer cell."""
+def code_cell(name: str, source: str) -> Json:
+    return text_cell(name, source) | {"cell_type": "code", "execution_count": None, "outputs": []}
+
+
+def blank_notebook(assignment: Assignment, reference: str) -> Json:
+    """The notebook as students get it. `reference` names its assignment: a week, or a file."""
     questions = assignment.questions()
     worth = f"It is worth {sum(question.points for question in questions.values())} points."
     about = f"{assignment.introduction} {worth}".strip()
     pinned = f', fingerprint="{assignment.fingerprint}"' if assignment.fingerprint else ""
     cells = [
-        new_markdown_cell(f"# Homework: {assignment.title}\n\n{about}\n\n{_HOW}", id="title"),
-        new_code_cell(_OPENING.format(reference, assignment.edition, pinned), id="student"),
+        text_cell("title", f"# Homework: {assignment.title}\n\n{about}\n\n{_HOW}"),
+        code_cell("student", _OPENING.format(reference, assignment.edition, pinned)),
     ]
     for number, question in questions.items():
-        cells += [
-            new_markdown_cell(f"## Question {number}", id=f"heading-{number}"),
-            new_code_cell(f"hw.ask({number})", id=f"question-{number}"),
-        ]
+        cells.append(text_cell(f"heading-{number}", f"## Question {number}"))
+        cells.append(code_cell(f"question-{number}", f"hw.ask({number})"))
         if question.function:
             starter = question.function.starter(f"hw.check({number}, {{}})")
-            cells.append(new_code_cell(starter, id=f"answer-{number}"))
-    cells += [
-        new_markdown_cell(_HAND_IN, id="hand-in"),
-        new_code_cell("hw.summary()", id="summary"),
-    ]
-    return new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
+            cells.append(code_cell(f"answer-{number}", starter))
+    cells += [text_cell("hand-in", _HAND_IN), code_cell("summary", "hw.summary()")]
+    return {"cells": cells, "metadata": {"kernelspec": _KERNEL}, "nbformat": 4, "nbformat_minor": 5}
 
 
-def as_text(notebook: Any) -> str:
-    return f"{nbformat.writes(notebook)}\n"
+def as_text(notebook: Json) -> str:
+    """As Jupyter would write it."""
+    cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
+    text = json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
+    return f"{text}\n"
+
+
+def handout_files(
+    assignment: Assignment, folder: Path, notebook_of: Callable[[Assignment, str], Json]
+) -> dict[Path, str | bytes]:
+    """The notebook, and what must lie beside it."""
+    files = assignment.files()
+    notebook = notebook_of(assignment, next(iter(files), assignment.name))
+    beside = {folder / name: content for name, content in files.items()}
+    return {folder / f"{assignment.name}.ipynb": as_text(notebook), **beside}
 
 
 def write_handout(source: object, folder: Path) -> tuple[list[Path], list[str]]:
     """Write all that students need for an assignment. Returns the paths, and notes for her."""
     assignment = find_assignment(source)
-    files = files_for_students(assignment, source)
-    notebook = blank_notebook(assignment, reference_to(assignment, files))
-    questions = assignment.questions().items()
-    asked = [f"Q{n}. {each.title} ({counted(each.points, 'point')})" for n, each in questions]
-    paths = write_new(in_folder(folder, assignment, notebook, files))
-    return paths, [*notes_on_table(assignment), *asked]
-
-
-def in_folder(
-    folder: Path, assignment: Assignment, notebook: Any, files: Mapping[str, bytes]
-) -> dict[Path, str | bytes]:
-    beside = {folder / name: content for name, content in files.items()}
-    return {folder / f"{assignment.name}.ipynb": as_text(notebook), **beside}
+    asked = [f"Q{n}. {question.heading}" for n, question in assignment.questions().items()]
+    return write_new(handout_files(assignment, folder, blank_notebook)), [*assignment.notes, *asked]

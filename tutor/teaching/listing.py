@@ -7,6 +7,11 @@ from tutor.exercises.class_table import ClassTable
 from tutor.exercises.course import HOMEWORK, LESSONS
 from tutor.exercises.draw import EDITION
 
+_LEGEND = """\
+from: the lesson or the homework that asks it. table.* are about your spreadsheet.
+needs: an exam takes paper; a quiz takes computer too; homework takes all three.
+See one with: tutor questions ward.by_hand"""
+
 
 def _alone(name: str) -> Assignment:
     """The stations stand in for her table."""
@@ -34,15 +39,7 @@ def list_of_questions() -> str:
         lines.append(
             f"{name:{width}}  {_lesson_of(name):5}  {question.points:6}  {needs:8}  {title}"
         )
-    return "\n".join(
-        [
-            *lines,
-            "",
-            "from: the lesson or the homework that asks it. table.* are about your spreadsheet.",
-            "needs: an exam takes paper; a quiz takes computer too; homework takes all three.",
-            "See one with: tutor questions ward.by_hand",
-        ]
-    )
+    return "\n".join([*lines, "", _LEGEND])
 
 
 def example_of(name: str) -> str:

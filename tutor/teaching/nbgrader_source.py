@@ -1,18 +1,12 @@
 """Homework as nbgrader source notebooks. Their hidden tests hold no key: they recompute it."""
 
-# nbformat has no type annotations.
-# mypy: allow-untyped-calls
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-from nbformat.v4 import new_code_cell
 
 from tutor._common.files import write_new
 from tutor.exercises.assignment import Assignment
-from tutor.exercises.lookup import files_for_students, find_assignment
-from tutor.teaching.handout import blank_notebook, in_folder, reference_to
+from tutor.exercises.lookup import find_assignment
+from tutor.teaching.handout import Json, blank_notebook, code_cell, handout_files
 
 CONFIG = """\
 c = get_config()  # noqa: F821
@@ -50,24 +44,23 @@ def _metadata(name: str, *, solution: bool, points: int | None) -> dict[str, obj
     return {"nbgrader": {"schema_version": 3} | role | marks}
 
 
-def source_notebook(assignment: Assignment, reference: str) -> Any:
+def source_notebook(assignment: Assignment, reference: str) -> Json:
     """The handout, with a hidden test after each answer. Written answers are marked by hand."""
     notebook = blank_notebook(assignment, reference)
-    notebook.cells[0].source += _WHICH_ID
-    notebook.cells[-2].source = _HAND_IN
+    cells = notebook["cells"]
+    named = {cell["id"]: cell for cell in cells}
+    named["title"]["source"] += _WHICH_ID
+    named["hand-in"]["source"] = _HAND_IN
     for number, question in assignment.questions().items():
-        name = f"answer-{number}" if question.function else f"question-{number}"
-        place = [cell.id for cell in notebook.cells].index(name)
-        answer, by_hand = notebook.cells[place], question.points if question.rubric else None
+        answer = named[f"answer-{number}" if question.function else f"question-{number}"]
         if question.function or question.rubric:
-            answer.source = _REGION + answer.source
-            answer.metadata = _metadata(f"answer-{number}", solution=True, points=by_hand)
+            by_hand = question.points if question.rubric else None
+            answer["source"] = _REGION + answer["source"]
+            answer["metadata"] = _metadata(f"answer-{number}", solution=True, points=by_hand)
         if not question.rubric:
-            test = new_code_cell(
-                _TEST.format(reference=reference, number=number), id=f"test-{number}"
-            )
-            test.metadata = _metadata(test.id, solution=False, points=question.points)
-            notebook.cells.insert(place + 1, test)
+            test = code_cell(f"test-{number}", _TEST.format(reference=reference, number=number))
+            test["metadata"] = _metadata(test["id"], solution=False, points=question.points)
+            cells.insert(cells.index(answer) + 1, test)
     return notebook
 
 
@@ -80,11 +73,8 @@ def write_sources(sources: Sequence[object], course: Path) -> list[Path]:
     ['week1.ipynb', 'nbgrader_config.py']
     """
     files: dict[Path, str | bytes] = {}
-    for source in sources:
-        assignment = find_assignment(source)
-        beside = files_for_students(assignment, source)
-        notebook = source_notebook(assignment, reference_to(assignment, beside))
-        files |= in_folder(course / "source" / assignment.name, assignment, notebook, beside)
+    for assignment in map(find_assignment, sources):
+        files |= handout_files(assignment, course / "source" / assignment.name, source_notebook)
     if not (config := course / "nbgrader_config.py").exists():
         files[config] = CONFIG
     return write_new(files)

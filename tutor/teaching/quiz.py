@@ -6,7 +6,6 @@ from html import escape
 from math import lcm
 from pathlib import Path
 from secrets import token_hex
-from typing import NamedTuple
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -16,7 +15,7 @@ from tutor._common.pages import render
 from tutor._common.progress import progress
 from tutor.exercises.assignment import Assignment
 from tutor.exercises.blocks import blocks_of, html_of
-from tutor.exercises.lookup import files_for_students, find_assignment, notes_on_table
+from tutor.exercises.lookup import find_assignment
 from tutor.exercises.question import Question
 from tutor.teaching.cloze import boxes
 
@@ -25,33 +24,20 @@ MOST_VARIANTS = 200
 _FEWEST_DRAWN = 12
 
 
-class Html(NamedTuple):
-    """HTML whose pictures travel beside it, as base64 under their file names."""
-
-    text: str
-    files: dict[str, str]
-
-
-class Variant(NamedTuple):
-    question: Question
-    statement: Html
-    solution: Html
-
-
-def _with_files(html: str) -> Html:
+def _with_files(html: str) -> tuple[str, dict[str, str]]:
+    """HTML whose pictures travel beside it, as base 64 under their file names."""
     files: dict[str, str] = {}
 
     def set_apart(found: re.Match[str]) -> str:
         files[name := f"picture{len(files) + 1}.png"] = found[1]
         return f'src="@@PLUGINFILE@@/{name}"'
 
-    return Html(re.sub(r'src="data:image/png;base64,([^"]*)"', set_apart, html), files)
+    return re.sub(r'src="data:image/png;base64,([^"]*)"', set_apart, html), files
 
 
-def _variant(question: Question, drawn: Sequence[Mapping[str, Field]]) -> Variant:
-    solution = _with_files(html_of(question.solution()))
+def _statement(question: Question, drawn: Sequence[Mapping[str, Field]]) -> str:
     if question.rubric:
-        return Variant(question, _with_files(html_of(question.statement())), solution)
+        return html_of(question.statement())
     parts = {
         name: boxes(part.field(), (fields[name] for fields in drawn))
         for name, part in question.parts.items()
@@ -60,20 +46,17 @@ def _variant(question: Question, drawn: Sequence[Mapping[str, Field]]) -> Varian
     weight = lcm(*map(len, parts.values()))
     # A brace in the text could pass for the start of a box.
     text = html_of(blocks_of(question.text)).replace("{", "&#123;")
-    return Variant(
-        question, _with_files(text + render("cloze.html.j2", parts=parts, weight=weight)), solution
-    )
+    return text + render("cloze.html.j2", parts=parts, weight=weight)
 
 
-def _variants(assignment: Assignment, number: int, count: int) -> list[Variant]:
-    """No two are alike, so a question without numbers has only one."""
-    # Students have this program too, so the seed is fresh and is kept nowhere.
-    questions = [
-        assignment.question(number, token_hex(16)) for _ in range(max(count, _FEWEST_DRAWN))
-    ]
+def _variants(assignment: Assignment, number: int, count: int) -> list[tuple[Question, str]]:
+    """Each with its statement. No two are alike, so a question without numbers has only one."""
+    # Students have this program too, so the seeds are fresh and are kept nowhere.
+    seeds = [token_hex(16) for _ in range(max(count, _FEWEST_DRAWN))]
+    questions = [assignment.question(number, s) for s in progress(seeds, f"Drawing Q{number}")]
     drawn = [{name: part.field() for name, part in each.parts.items()} for each in questions]
-    distinct = {"\n".join(block.text() for block in each.statement()): each for each in questions}
-    return [_variant(question, drawn) for question in list(distinct.values())[:count]]
+    distinct = list({each.wording: each for each in questions}.values())[:count]
+    return [(each, _statement(each, drawn)) for each in progress(distinct, f"Writing Q{number}")]
 
 
 def write_quiz(source: object, path: Path, count: int) -> list[str]:
@@ -83,20 +66,17 @@ def write_quiz(source: object, path: Path, count: int) -> list[str]:
     if path.suffix.lower() != ".xml":
         raise InputError(f"Moodle takes an XML file; write --out {assignment.name}.xml.")
     questions = assignment.questions()
-    kept = [number for number, question in questions.items() if question.function is None]
-    if not kept:
+    functions = {number: each for number, each in questions.items() if each.function}
+    categories = {n: _variants(assignment, n, count) for n in questions if n not in functions}
+    if not categories:
         raise InputError(
             f"Every question of {assignment.name} asks for a function, so none suits a quiz."
         )
-    categories = {
-        number: _variants(assignment, number, count)
-        for number in progress(kept, "Drawing variants")
-    }
-    xml = render("quiz.xml.j2", name=assignment.name, categories=categories)
-    asked = "".join(variant.statement.text for each in categories.values() for variant in each)
+    xml = render("quiz.xml.j2", name=assignment.name, categories=categories, with_files=_with_files)
+    asked = "".join(statement for each in categories.values() for _, statement in each)
     data = {
         path.parent / name: content
-        for name, content in files_for_students(assignment, source).items()
+        for name, content in assignment.files().items()
         if escape(name) in asked
     }
     if any(file.exists() and file.read_bytes() != content for file, content in data.items()):
@@ -105,9 +85,8 @@ def write_quiz(source: object, path: Path, count: int) -> list[str]:
             f"Write to a new folder, as in --out quiz/{path.name}."
         )
     write_new({path: xml, **data})
-    functions = {number: each for number, each in questions.items() if each.function}
     return [
-        *notes_on_table(assignment),
+        *assignment.notes,
         *(f"Left out, since it asks for a function: Q{n}. {q.title}" for n, q in functions.items()),
         *(f"Wrote {file}. Students need it beside their notebook." for file in data),
     ]

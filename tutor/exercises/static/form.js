@@ -28,13 +28,9 @@ function newId() {
   return `tutor-${Math.random().toString(36).slice(2)}`;
 }
 
-function textBox(tag, label, attributes) {
-  return node(tag, { "aria-label": label, autocomplete: "off", ...attributes });
-}
-
 function numberBox(label) {
   // Not inputmode="decimal": a phone's keypad has no minus and no slash.
-  return textBox("input", label, { type: "text", maxlength: 60, spellcheck: false });
+  return node("input", { type: "text", "aria-label": label, maxlength: 60, spellcheck: false });
 }
 
 function chip(type, name, words, label = words) {
@@ -43,18 +39,14 @@ function chip(type, name, words, label = words) {
 
 const inputsOf = (parent) => [...parent.querySelectorAll("input, textarea")];
 const ticked = (parent) => inputsOf(parent).findIndex((input) => input.checked);
+const typedIn = (input) => ({ get: () => input.value, set: (entry) => (input.value = entry ?? "") });
 
 // Each kind of field fills `box`, and returns how to get and set its entry.
 const CONTROLS = {
-  number(box, field, label) {
-    const input = box.appendChild(numberBox(label));
-    return { get: () => input.value, set: (entry) => (input.value = entry ?? "") };
-  },
+  number: (box, field, label) => typedIn(box.appendChild(numberBox(label))),
 
-  text(box, field, label) {
-    const input = box.appendChild(textBox("textarea", label, { rows: 6, maxlength: 20000 }));
-    return { get: () => input.value, set: (entry) => (input.value = entry ?? "") };
-  },
+  text: (box, field, label) =>
+    typedIn(box.appendChild(node("textarea", { "aria-label": label, rows: 6, maxlength: 20000 }))),
 
   row(box, field, label) {
     for (let place = 1; place <= field.size; place++)
@@ -113,7 +105,7 @@ const CONTROLS = {
   },
 };
 const HOW = {
-  tick: "Tick as many as the question asks for.",
+  tick: "Tick as many as are asked for.",
   groups: "Give the same number to those that belong together.",
 };
 
@@ -178,7 +170,7 @@ function headline(statuses) {
   return statuses.includes("unreadable") ? "Not complete yet" : "Not answered yet";
 }
 
-export class Form {
+class Form {
   /** `onChange(form, changed)` gets the entries that changed, or none after a check. */
   constructor(spec, onChange) {
     Object.assign(this, { spec, onChange, solved: false });
@@ -191,7 +183,7 @@ export class Form {
     this.footer = node("div", { class: "tutor-footer" }, this.spoken, this.note);
     if (this.isChecked) this.footer.prepend(node("button", {}, "Check"), this.verdict);
     const attributes = { class: "tutor-form tex2jax_ignore mathjax_ignore", "aria-label": spec.title };
-    this.root = node("form", { ...attributes, "data-prevent-swipe": "" }, this.fields, this.footer);
+    this.root = node("form", { ...attributes, autocomplete: "off", "data-prevent-swipe": "" }, this.fields, this.footer);
     for (const part of this.parts) {
       part.root.addEventListener("input", () => this.edited(part));
       part.root.addEventListener("focusout", ({ relatedTarget }) => {
@@ -272,7 +264,7 @@ export class Form {
 }
 
 /** The browser's own storage, which it may refuse or run out of. */
-export const browserStorage = {
+const browserStorage = {
   load(key) {
     try {
       return JSON.parse(localStorage.getItem(key));
@@ -290,26 +282,20 @@ export const browserStorage = {
   },
 };
 
-/** A form on a page with no kernel. */
-export function mountForm(element, spec, host = globalThis.tutorFormHost ?? browserStorage) {
-  const form = new Form(spec, ({ entries, solved }) => {
-    const isKept = host.store(spec.key, { entries, solved });
-    form.report(isKept ? "Kept in this browser." : "Not kept: this browser does not allow it.", !isKept);
-    const detail = { key: spec.key, entries, solved };
-    element.dispatchEvent(new CustomEvent("tutor-answer", { bubbles: true, detail }));
-  });
-  form.restore(host.load(spec.key)?.entries ?? {});
-  element.replaceChildren(form.root);
-  return form;
-}
-
-/** Bring every <tutor-form data-spec="…"> to life, now and whenever one is added. */
-export function defineForms(style) {
+/** Bring every <tutor-form data-spec="…"> on a page with no kernel to life, also those added later. */
+function defineForms(style) {
   if (customElements.get("tutor-form")) return;
   document.head.append(node("style", {}, style));
   class Element extends HTMLElement {
     connectedCallback() {
-      this.form ??= mountForm(this, JSON.parse(this.dataset.spec));
+      const spec = JSON.parse(this.dataset.spec);
+      const form = new Form(spec, ({ entries, solved }) => {
+        const isKept = browserStorage.store(spec.key, { entries, solved });
+        form.report(isKept ? "Kept in this browser." : "Not kept: this browser does not allow it.", !isKept);
+        this.dispatchEvent(new Event("tutor-answer", { bubbles: true }));
+      });
+      form.restore(browserStorage.load(spec.key)?.entries ?? {});
+      this.replaceChildren(form.root);
     }
   }
   customElements.define("tutor-form", Element);

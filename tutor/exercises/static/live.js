@@ -36,7 +36,7 @@ function connect(model, show) {
       const id = newId();
       waiting.set(id, resolve);
       try {
-        model.send({ ...message, id });
+        model.send({ request: message, id });
       } catch {
         // The kernel is gone, and the caller says so when no reply comes.
       }
@@ -104,7 +104,7 @@ function questionView(model, el) {
     clearTimeout(pause);
     const [sent, turn] = [{ ...unkept }, (latest = newId())];
     if (isWaiting()) patience ??= setTimeout(() => form.report(`Not kept yet. ${SILENT}`, true), PATIENCE_MS);
-    const reply = await request({ entries: sent });
+    const reply = await request(sent);
     if (turn !== latest) return;
     const notebook = el.closest(".jp-Notebook");
     patience = clearTimeout(patience);

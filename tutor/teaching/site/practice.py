@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tutor.exercises import forms
 from tutor.exercises.course import PRACTICE
+from tutor.exercises.forms import form_html
 from tutor.exercises.moves import RUNS, practice_player
 from tutor.exercises.study import practice_exercise
 
@@ -27,32 +27,21 @@ class Kind(NamedTuple):
     problems: list[str]
 
 
-class Stock(NamedTuple):
+def _without_script(html: str, scripts: set[str]) -> str:
+    """A player's HTML. Its script, which is larger and the same for all, goes to `scripts`."""
+    start, end = html.index("<script"), html.rindex("</script>") + len("</script>")
+    scripts.add(html[start:end])
+    return html[:start] + html[end:]
+
+
+def practice_stock() -> dict[str, object]:
     """Exercises with forms, runs with players, and the scripts that they all share."""
-
-    exercises: list[Kind]
-    runs: list[Kind]
-    scripts: set[str]
-
-
-def practice_stock() -> Stock:
-    """Draw every problem of the page."""
-    stock = Stock([], [], {forms.script()})
+    exercises, runs, scripts = [], [], {form_html(None)}
     for name in PRACTICE:
         problems = [practice_exercise(name, seed).html() for seed in _PROBLEM_SEEDS]
-        stock.exercises.append(Kind(name, _TITLES[name], problems))
+        exercises.append(Kind(name, _TITLES[name], problems))
     for name in RUNS:
-        problems = []
-        for seed in _RUN_SEEDS:
-            player = practice_player(name, seed)
-            element, script = _without_script(player.bundle_for(player)["text/html"])
-            problems.append(element)
-            stock.scripts.add(script)
-        stock.runs.append(Kind(f"{name}-moves", _TITLES[name], problems))
-    return stock
-
-
-def _without_script(html: str) -> tuple[str, str]:
-    """A player's HTML, and apart from it the script, which is larger and the same for all."""
-    start, end = html.index("<script"), html.rindex("</script>") + len("</script>")
-    return html[:start] + html[end:], html[start:end]
+        players = [practice_player(name, seed) for seed in _RUN_SEEDS]
+        problems = [_without_script(p.bundle_for(p)["text/html"], scripts) for p in players]
+        runs.append(Kind(f"{name}-moves", _TITLES[name], problems))
+    return {"exercises": exercises, "runs": runs, "scripts": scripts}
