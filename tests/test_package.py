@@ -102,7 +102,8 @@ def test_the_wheel_works_away_from_the_checkout(tmp_path):
         "import tutor, tutor.launch, tutor.teaching.site.pages, pathlib\n"
         "assert pathlib.Path(tutor.__file__).parent.parent.samefile('.')\n"
         "tutor.widgets.stations().save('player.html')\n"
-        "tutor.teaching.site.pages.exporter('deck').template\n"
+        "tutor.teaching.site.pages.render_page('site/credits.html.j2', name='', lessons=[],\n"
+        "    sources='', has_forms=False)\n"
         "print(len(tutor.launch.copy_course(pathlib.Path('course'))[0]))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"20"

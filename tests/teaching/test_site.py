@@ -1,3 +1,5 @@
+import re
+
 import nbformat
 import pytest
 
@@ -64,6 +66,18 @@ plt.text(0.25, 0, "beside another");
 """
     page = export_site(tmp_path / "out", lessons(code)).with_name("mine.html").read_text("utf-8")
     assert (page.count("<img"), page.count("<picture>")) == (3, 1)
+
+
+def test_tags_hide_a_cell_its_code_or_its_output(lessons, tmp_path):
+    folder = lessons("1")
+    cells = [
+        nbformat.v4.new_code_cell(f"{n}000 + 1", metadata={"tags": [f"remove-{what}"]})
+        for n, what in enumerate(["cell", "input", "output"], 7)
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "mine.ipynb")
+    out = export_site(tmp_path / "out", folder).parent
+    for page in ("mine.html", "slides/mine.html"):
+        assert re.findall(r"\b[789]00[01]\b", (out / page).read_text("utf-8")) == ["8001", "9000"]
 
 
 def test_a_folder_without_notebooks_is_refused(tmp_path):

@@ -1,15 +1,12 @@
 """Every web page is a Jinja2 template in `tutor/templates`. Text is escaped on its way in."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tutor._common.notation import counted, number
 from tutor._common.printout import Block
-
-TEMPLATES = Path(__file__).parent.parent / "templates"
 
 
 def _blocks(blocks: Iterable[Block]) -> Markup:
@@ -17,7 +14,7 @@ def _blocks(blocks: Iterable[Block]) -> Markup:
 
 
 _ENVIRONMENT = Environment(
-    loader=FileSystemLoader(TEMPLATES),
+    loader=PackageLoader("tutor"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

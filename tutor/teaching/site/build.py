@@ -67,24 +67,21 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
 def _write_pages(out: Path, notebooks: dict[str, NotebookNode]) -> None:
     # These need the extra.
     from tutor.teaching.site.lectures import LECTURES, lecture
-    from tutor.teaching.site.pages import entry_of, exporter, join_reveals
+    from tutor.teaching.site.pages import lesson_of, render_page
 
-    entries = [entry_of(stem, notebook) for stem, notebook in notebooks.items()]
-    page, deck = exporter("page"), exporter("deck")
-    route = {tag: cells for tag in LECTURES if (cells := lecture(tag, notebooks.values()))}
-    for stem, notebook in progress(list((route | notebooks).items()), "Writing the pages"):
-        entry, makers = entry_of(stem, notebook), [(deck, out / "slides")]
-        join_reveals(notebook)
-        for maker, folder in [(page, out), *makers] if stem in notebooks else makers:
-            resources = {"lessons": entries, "lesson": entry, "on_page": maker is page}
-            html, _ = maker.from_notebook_node(notebook, resources)
-            (folder / f"{stem}.html").write_text(html, encoding="utf-8")
-    context = {
-        "lessons": entries,
-        "lectures": [entry_of(tag, cells) for tag, cells in route.items()],
-        "practice": practice_stock(),
-        "sources": (DATA / "SOURCES.md").read_text(encoding="utf-8"),
-    }
-    for name in _OWN_PAGES:
-        html = page.environment.get_template(f"{name}.html.j2").render(context)
+    route = {tag: lecture(tag, notebooks.values()) for tag in LECTURES}
+    lectures = [lesson_of(tag, cells) for tag, cells in route.items() if cells]
+    lessons = [lesson_of(stem, notebook.cells) for stem, notebook in notebooks.items()]
+
+    def write(name: str, template: str, **context: object) -> None:
+        html = render_page(f"site/{template}.html.j2", name=name, lessons=lessons, **context)
         (out / f"{name}.html").write_text(html, encoding="utf-8")
+
+    for lesson in progress(lectures + lessons, "Writing the pages"):
+        write(f"slides/{lesson.stem}", "deck", lesson=lesson)
+        if lesson in lessons:
+            write(lesson.stem, "page", lesson=lesson, has_forms=lesson.forms)
+    practice = practice_stock()
+    write("index", "index", lectures=lectures, practice=practice, has_forms=False)
+    write("practice", "practice", practice=practice, has_forms=True)
+    write("credits", "credits", sources=(DATA / "SOURCES.md").read_text("utf-8"), has_forms=False)

@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from nbformat import NotebookNode, v4
 
-from tutor.teaching.site.pages import folded_text
+from tutor.teaching.site.pages import folded_text, slide_type, tags
 
 LECTURES = {
     "lecture-1": "# Lecture 1. From four points to Ward's method\n\n"
@@ -29,24 +29,20 @@ def _without_python(text: str) -> str:
     )
 
 
-def lecture(tag: str, lessons: Iterable[NotebookNode]) -> NotebookNode | None:
+def lecture(tag: str, lessons: Iterable[NotebookNode]) -> list[NotebookNode]:
     """The cells with this tag, less their code and the sentences about it, if there are any."""
-    cells: list[NotebookNode] = []
+    cells = []
     for lesson in lessons:
         reveal_left_out = False
         for original in lesson.cells:
-            if tag in original.metadata.get("tags", []):
-                cell = deepcopy(original)
-                cell.id = f"{tag}-{len(cells)}"  # Two lessons may use the same id.
+            if is_taken := tag in tags(original):
+                cells.append(cell := deepcopy(original))
                 if cell.cell_type == "code":
                     cell.metadata.tags.append("remove-input")
                 else:
                     cell.source = _without_python(cell.source)
                 if reveal_left_out and (answer := folded_text(cell)):
                     cell.source, cell.metadata.slideshow = answer, {"slide_type": "fragment"}
-                cells.append(cell)
-                reveal_left_out = False
-            else:
-                reveal_left_out = original.metadata.get("slideshow") == {"slide_type": "fragment"}
+            reveal_left_out = not is_taken and slide_type(original) == "fragment"
     title = v4.new_markdown_cell(LECTURES[tag])  # type: ignore[no-untyped-call]
-    return v4.new_notebook(cells=[title, *cells]) if cells else None  # type: ignore[no-untyped-call]
+    return [title, *cells] if cells else []

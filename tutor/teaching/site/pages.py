@@ -1,32 +1,31 @@
-"""Turn a lesson that has run into a web page or a slide deck, with nbconvert."""
+"""Turn a lesson that has run into a web page or a slide deck."""
 
 import re
+from functools import partial
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
 from latex2mathml.converter import convert
-from nbconvert import HTMLExporter
+from markupsafe import Markup
+from nbconvert.filters import Highlight2HTML, strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
-from traitlets.config import Config
 
-from tutor._common.pages import TEMPLATES
+from tutor._common.pages import render
 from tutor.teaching.site.running import html_of
 
-# A player's HTML needs no kernel, so it comes before the widget and the picture.
-_PREFERRED = ["text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"]
-_HIDING_TAGS = {"remove-cell", "remove-output"}
 _FOLD = re.compile(r"<details>\s*<summary>.*?</summary>(.*)</details>\s*", re.DOTALL)
 
 
-class Entry(NamedTuple):
-    """A lesson in the site's navigation."""
+class Lesson(NamedTuple):
+    """`question` is the one in bold that it opens with, and `forms` their number."""
 
     stem: str
     title: str
     question: str
     forms: int
+    cells: list[NotebookNode]
 
 
 class _Prose(IPythonRenderer):
@@ -47,8 +46,18 @@ class _Prose(IPythonRenderer):
         return f'<a href="{escape(url)}">{text}</a>'
 
 
-def _prose(source: str) -> str:
-    return MarkdownWithMath(_Prose(escape=False, exclude_anchor_links=True)).render(source)
+def _prose(source: str) -> Markup:
+    return Markup(MarkdownWithMath(_Prose(escape=False, exclude_anchor_links=True)).render(source))
+
+
+def tags(cell: NotebookNode) -> list[str]:
+    return list(cell.metadata.get("tags", []))
+
+
+def slide_type(cell: NotebookNode) -> str:
+    """A cell that has none starts a slide if it is a heading, and otherwise continues one."""
+    is_heading = cell.cell_type == "markdown" and cell.source.startswith("#")
+    return cell.metadata.get("slideshow", {}).get("slide_type") or ("slide" if is_heading else "-")
 
 
 def folded_text(cell: NotebookNode) -> str:
@@ -57,40 +66,33 @@ def folded_text(cell: NotebookNode) -> str:
     return fold[1] if fold else ""
 
 
-def join_reveals(notebook: NotebookNode) -> None:
-    """Pair each reveal, a slide's fragment with output, with the folded answer that follows it.
+def lesson_of(stem: str, every_cell: list[NotebookNode]) -> Lesson:
+    """Hide what the tags say, and pair each reveal with the folded answer that follows it.
 
-    A page then folds the two together, and a slide shows them at one click.
+    A reveal is a slide's fragment with output. A page folds the two together, and a slide shows
+    them at one click.
     """
-    for code, answer in pairwise(notebook.cells):
-        is_fragment = code.metadata.get("slideshow", {}).get("slide_type") == "fragment"
-        is_shown = code.get("outputs") and not _HIDING_TAGS & set(code.metadata.get("tags", []))
-        if is_fragment and is_shown and (text := folded_text(answer)):
+    cells = [cell for cell in every_cell if "remove-cell" not in tags(cell)]
+    for cell in cells:
+        if "remove-output" in tags(cell):
+            cell.outputs = []
+    for code, answer in pairwise(cells):
+        if slide_type(code) == "fragment" and code.get("outputs") and (text := folded_text(answer)):
             code.metadata.answer = answer.source = text
             answer.metadata.is_answer = True
-
-
-def entry_of(stem: str, notebook: NotebookNode) -> Entry:
-    """The title, the question in bold that a lesson opens with, and its number of forms."""
-    opening = next((c.source for c in notebook.cells if c.source.startswith("# ")), f"# {stem}")
+    opening = next((c.source for c in every_cell if c.source.startswith("# ")), f"# {stem}")
     title, _, rest = opening.removeprefix("# ").partition("\n")
-    outputs = [html_of(output) for cell in notebook.cells for output in cell.get("outputs", [])]
+    outputs = [html_of(output) for cell in cells for output in cell.get("outputs", [])]
     forms = sum(html.startswith("<tutor-form ") for html in outputs)
-    return Entry(stem, title, "".join(rest.split("**")[1:2]), forms)
+    return Lesson(stem, title, "".join(rest.split("**")[1:2]), forms, cells)
 
 
-def exporter(template: str) -> HTMLExporter:
-    """The exporter for "page" or "deck"."""
-    config = Config()
-    config.HTMLExporter.display_data_priority = _PREFERRED
-    config.TagRemovePreprocessor.remove_cell_tags = {"remove-cell"}
-    config.TagRemovePreprocessor.remove_input_tags = {"remove-input"}
-    config.TagRemovePreprocessor.remove_all_outputs_tags = {"remove-output"}
-    config.CSSHTMLHeaderPreprocessor.enabled = False
-    return HTMLExporter(  # type: ignore[no-untyped-call]
-        config=config,
-        template_name="base",
-        template_file=f"{template}.html.j2",
-        extra_template_paths=[str(TEMPLATES / "site")],
-        filters={"prose": _prose, "folded_text": folded_text},
-    )
+render_page = partial(
+    render,
+    prose=_prose,
+    highlight=Highlight2HTML(pygments_lexer="ipython3"),  # type: ignore[no-untyped-call]
+    strip_ansi=strip_ansi,
+    tags=tags,
+    slide_type=slide_type,
+    folded_text=folded_text,
+)
