@@ -49,7 +49,9 @@ def arrows(draw: Draw) -> Question:
         [
             f"Six soils were graded for three nutrients. Which has the most {asked}, "
             "and which the least?",
-            Picture(words, paint=lambda ax: tutor.plot.scatter(table, arrows=True, ax=ax)),
+            Picture(
+                words, paint=lambda ax: tutor.plot.scatter(table, arrows=True, ax=ax).axis("off")
+            ),
         ],
         {
             "most": Names(most, {backwards: least}, among=table.index),
