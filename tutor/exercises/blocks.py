@@ -55,7 +55,7 @@ class Picture(Sentence):
         from matplotlib.figure import Figure
         from PIL import Image
 
-        figure, file = Figure((4.6, 3.4), dpi=190), BytesIO()
+        figure, file = Figure((4.6, 3.4), dpi=160), BytesIO()
         canvas: Any = FigureCanvasAgg(figure)
         self.paint(figure.add_subplot())
         # A quiz draws hundreds. With a layout engine, savefig would go over each four times.
