@@ -46,6 +46,9 @@ SMALL_TARGETS = """[...document.querySelectorAll("a, summary, button, input, sel
     .map(e => e.matches("[type=radio], [type=checkbox]") ? e.closest("label") : e)
     .filter(e => e.getBoundingClientRect().height < 43.5)
     .map(e => e.outerHTML)"""
+CUT_OFF_UNSAID = """[...document.querySelectorAll("main :is(table, .picture)")]
+    .filter(e => e.checkVisibility() && !e.closest("[data-slides], .tutor-player"))
+    .filter(e => e.getBoundingClientRect().right > 380 || e.scrollWidth > e.clientWidth + 1)"""
 UNFOLD = 'document.querySelectorAll("details").forEach(f => { f.name = ""; f.open = true })'
 
 
@@ -127,6 +130,7 @@ def test_on_a_phone(site, page, stem):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     assert page.evaluate(SMALL_TYPE) == []
     assert page.evaluate(SMALL_TARGETS) == []
+    page.wait_for_function(f"{CUT_OFF_UNSAID}.length == 0", timeout=5000)
     for picture in page.locator(".tutor-exercise img").all():
         assert picture.evaluate("p => 300 < p.width && p.getBoundingClientRect().right < 390")
 

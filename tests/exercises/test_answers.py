@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tutor.exercises import Choice, Clusters, Mistake, Names, Number, Numbers, Written
 from tutor.exercises.plain import plain
+from tutor.exercises.question import Function
 
 PARTITION = Clusters(pd.Series([1, 1, 2, 2, 3], list("ABCDE")))
 STATIONS = ["Kočevje", "Bilje pri Novi Gorici", "Bovec"]
@@ -138,3 +139,20 @@ def test_a_mistake_that_gives_the_right_answer_is_no_mistake():
 @pytest.mark.parametrize("value", [..., None, "", "\n...\n", [..., ...]])
 def test_blanks(value):
     assert status(Number(1), value) == status(Written(["Explains."]), value) == "blank"
+
+
+def test_a_number_cut_short_is_called_rough():
+    assert Number(4.36).judge("4,3").message.startswith("Near, but too rough.")
+
+
+@pytest.mark.parametrize(
+    ("function", "opening"),
+    [
+        (lambda a, b: ((a - b) ^ 2).sum(), "In Python a power is written **"),
+        (lambda a, b: max(a, b), "For the larger number at each place"),
+        (lambda a, b: a.max(b), "Your function stopped with TypeError"),
+    ],
+)
+def test_a_beginners_slip_with_arrays_is_named(function, opening):
+    failure = Function("def f(a, b): ...", []).output(function, [[1, 2], [4, 6]])
+    assert failure["error"].startswith(opening)

@@ -9,11 +9,11 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from tutor._common.notation import number
+from tutor._common.notation import NAME_WIDTH, number
 
 _MARK = "background:rgba(240,180,0,.35);font-weight:700;"
 _ROW_MARK = "background:rgba(86,180,233,.25);"
-_CELL = "padding:.15em .6em;text-align:right;white-space:nowrap;"
+_CELL = "padding:.15em .6em;text-align:right;"
 _RULE = "border-bottom:1px solid rgba(128,128,128,.6);"
 
 
@@ -110,6 +110,8 @@ class Grid:
     def _cell(self, i: int, j: int, words: str) -> str:
         """One cell as HTML. The headings are in row and column −1."""
         tag, style = "td" if min(i, j) >= 0 else "th", _CELL + _RULE if i < 0 else _CELL
+        if len(words) <= NAME_WIDTH:  # Only a list or a sentence may wrap.
+            style += "white-space:nowrap;"
         if (i, j) in self.marked:
             style += _MARK
         elif i in self.marked_rows or (j in self.marked_columns and i < j):

@@ -1,6 +1,7 @@
 """The kinds of answer: how each is read, and which field and table of outcomes it has."""
 
 import dataclasses
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -174,7 +175,8 @@ class Number(_Numeric):
         return self.intervals(result)
 
     def _near_misses(self, key: float) -> Iterator[Outcome]:
-        if rough := [(each, each) for each in roundings(key, 0) + roundings(key, 1) if each]:
+        near = {*roundings(key, 0), *roundings(key, 1), math.trunc(10 * key) / 10} - {0}
+        if rough := [(each, each) for each in sorted(near)]:
             yield Outcome(
                 rough, message="Near, but too rough. The second decimal must be right too."
             )

@@ -55,12 +55,12 @@ class Picture(Sentence):
         from matplotlib.figure import Figure
         from PIL import Image
 
-        figure, file = Figure((4.6, 3.4), dpi=160), BytesIO()
+        from tutor._graphics.fitting import fitted
+
+        figure, file = fitted(Figure((4.6, 3.4), dpi=160)), BytesIO()
         canvas: Any = FigureCanvasAgg(figure)
         self.paint(figure.add_subplot())
-        # A quiz draws hundreds. With a layout engine, savefig would go over each four times.
-        figure.tight_layout(pad=0.4)
-        canvas.draw()
+        canvas.draw()  # A quiz draws hundreds, and savefig would draw each twice.
         pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         pixels.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png")
         return b64encode(file.getvalue()).decode()

@@ -1,8 +1,10 @@
 """A question with its key, its hints and its worked solution."""
 
+import dis
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import FunctionType
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,22 @@ from tutor.exercises.plain import FAILURE, Plain, failure_in, is_blank, plain
 from tutor.exercises.verdict import FUNCTION_POINTS, Verdict
 
 _NO_RETURN = "Your function gives nothing back. Its last line should start with return."
+# What beginners write for arrays, and then get an error that explains nothing.
+_SLIPS = {
+    "^": "In Python a power is written **, not ^.",
+    "max": "For the larger number at each place of two arrays, write np.maximum(a, b).",
+    "min": "For the smaller number at each place of two arrays, write np.minimum(a, b).",
+}
+
+
+def _advice_on(function: object) -> list[str]:
+    steps = dis.get_instructions(function) if isinstance(function, FunctionType) else ()
+    used = {
+        step.argval if step.opname == "LOAD_GLOBAL" else step.argrepr
+        for step in steps
+        if step.opname in ("LOAD_GLOBAL", "BINARY_OP")
+    }
+    return [advice for slip, advice in _SLIPS.items() if slip in used]
 
 
 class Function(NamedTuple):
@@ -52,7 +70,8 @@ class Function(NamedTuple):
         try:
             result = function(*arguments)
         except (Exception, SystemExit) as error:
-            return {FAILURE: f"Your function stopped with {type(error).__name__}: {error}"[:300]}
+            stopped = f"Your function stopped with {type(error).__name__}: {error}"[:300]
+            return {FAILURE: " ".join([*_advice_on(function), stopped])}
         return {FAILURE: _NO_RETURN} if result is None else plain(result)
 
     def is_untouched(self, function: object) -> bool:

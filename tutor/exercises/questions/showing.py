@@ -65,6 +65,9 @@ def dendrogram(tree: Tree) -> Picture:
         levels.minorticks_off()
         levels.grid(alpha=0.3)
         ax.spines[["top", "right"]].set_visible(False)
+        if not is_sideways:  # Measuring the margins would take half as long again.
+            ax.figure.figure.set_layout_engine("none")
+            ax.set_position((0.14, 0.09, 0.84, 0.89))
 
     merges = "; ".join(
         f"{a} joins {b} at {number(level)}"

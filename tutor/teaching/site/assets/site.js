@@ -39,6 +39,15 @@ addEventListener("message", ({ source, data }) => source === frame.contentWindow
 // After the frame has loaded, and again whenever the reader comes back from another page or tab.
 for (const event of ["pageshow", "focus", "tutor-answer"]) addEventListener(event, report);
 
+// A table cut off at the edge of a phone could pass for whole, and 1400 for 140.
+function markWhatSlides() {
+  for (const box of all("main :is(.output, .prose table, div:has(> table))")) {
+    const scrolls = getComputedStyle(box).overflowX === "auto";
+    box.toggleAttribute("data-slides", scrolls && box.scrollWidth > box.clientWidth + 1);
+  }
+}
+new ResizeObserver(() => requestAnimationFrame(markWhatSlides)).observe(document.querySelector("main"));
+
 document.querySelector(".forget")?.addEventListener("click", () => {
   if (!confirm("Clear all your answers on this page?")) return;
   for (const key of keysIn(document)) localStorage.removeItem(key);
