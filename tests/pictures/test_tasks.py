@@ -96,6 +96,14 @@ def test_all_the_best_medoids_are_right_and_no_swap_only_at_the_end(x):
     assert not any("No swap helps" in each for each in verdicts[:-1])
 
 
+def test_tasks_do_not_replay_the_run_for_every_step(monkeypatch):
+    player, starts = widgets.ward(np.random.default_rng(0).normal(size=(70, 2))), []
+    fresh = tutor.Distances.fresh_matrix
+    monkeypatch.setattr(tutor.Distances, "fresh_matrix", lambda d: starts.append(d) or fresh(d))
+    encode(player._film, your_move=True)
+    assert 1 <= len(starts) <= 2
+
+
 def test_a_unit_midway_may_join_either_leader():
     asked = tasks(widgets.kmeans([0, 1, 2], 2, start=[[0], [2]]), 0)
     assert list(map(accepted, asked)) == [["leader 1"], ["leader 1", "leader 2"], ["leader 2"]]

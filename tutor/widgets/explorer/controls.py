@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -110,8 +111,8 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         self.upload.observe(self._uploaded, "value")
         self.report_button.on_click(self._report_wanted)
         self.k.observe(self._k_moved, "value")
-        for menu in self.menus.values():
-            menu.observe(self._menu_chosen, "value")
+        for step, menu in self.menus.items():
+            menu.observe(partial(self._menu_chosen, step), "value")
         if table is not None:
             self._open(source_of(table, reading))
 
@@ -176,9 +177,8 @@ class Explorer(ui.VBox):  # type: ignore[misc]
         switch.observe(lambda _: self._analyze(), "value")
         return switch
 
-    def _menu_chosen(self, change: Any) -> None:
+    def _menu_chosen(self, step: str, change: Any) -> None:
         if not self._adjusting:
-            step = next(step for step, menu in self.menus.items() if menu is change["owner"])
             self._wished[step] = change["new"]
             self._analyze()
 
@@ -215,7 +215,7 @@ class Explorer(ui.VBox):  # type: ignore[misc]
 
     def _draw(self) -> None:
         self.analysis.k = self.k.value
-        self._overview.draw(self.k.value)
+        self._overview.draw()
         self.picture.refresh(0)
         self._saved.value, self._reporting.layout.display = "", None
         style = "line-height:1.4;white-space:pre-wrap"

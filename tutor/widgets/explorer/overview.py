@@ -93,14 +93,13 @@ class Overview(Film):
 
     def respond(self, control: str, value: Any, step: int) -> int:
         self.viewpoint.choose(control, value)
-        self.draw(self.k)
+        self.draw()
         return step
 
-    def draw(self, k: int) -> None:
+    def draw(self) -> None:
         if not (analysis := self.analysis):
             return
-        self.k: int = k
-        labels = analysis.partitions[k]
+        k, labels = analysis.k, analysis.labels
         colors, legend = colored(labels, labels.index)
         if analysis.tree:
             clusters = Dendrogram(analysis.tree).cut(k, colors, legend, jump=False)

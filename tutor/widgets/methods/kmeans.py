@@ -7,10 +7,13 @@ import numpy as np
 from tutor._common import checks
 from tutor._common.types import TableLike
 from tutor.cluster.kmeans import kmeans as run_kmeans
+from tutor.cluster.results.leader_steps import Assign
 from tutor.widgets.film import Control, Frame
 from tutor.widgets.methods.leaders import Leaders
 from tutor.widgets.methods.run import MOST_CLUSTERS
 from tutor.widgets.player import Player
+from tutor.widgets.tasks.leaders import assign_tasks, move_tasks
+from tutor.widgets.tasks.task import Task
 from tutor.widgets.viewpoint import as_playable
 
 _MOST_IN_MENU = 9
@@ -31,6 +34,12 @@ class KMeansFilm(Leaders):
     def draw(self, index: int) -> Frame:
         frame = super().draw(index)
         return frame if index else frame._replace(invitation="Drag one to start it elsewhere.")
+
+    def ask(self, index: int) -> list[Task]:
+        before, step = self.run[index : index + 2]
+        if isinstance(step, Assign):
+            return list(assign_tasks(before, step, self.scatter))
+        return list(move_tasks(before, step, self.scatter))
 
     def controls(self) -> list[Control]:
         menu = Control("k", "k", list(map(str, self.ks)), self.ks.index(self.k))

@@ -6,18 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from tutor._common.printout import Sentence
-from tutor._common.types import Ints
 from tutor._graphics.marks import Lines, Mark
 from tutor._graphics.palette import GREY, numbered
 from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.curves import highlight, progress_scene
 from tutor._graphics.scenes.units import Scatter, center_marks, regions, spokes, unit_radius
-from tutor.cluster.results.leader_steps import Assign, LeaderStep, Move
+from tutor.cluster.results.leader_steps import Assign, LeaderStep
 from tutor.widgets.board import Board
 from tutor.widgets.film import Frame
 from tutor.widgets.methods.run import BOARD, Run
-from tutor.widgets.tasks.leaders import assign_tasks, move_tasks, relocation_task
-from tutor.widgets.tasks.task import Task
 
 _MOST_ROWS = 6
 
@@ -25,7 +22,6 @@ _MOST_ROWS = 6
 class Leaders(Run):
     """A run of steps that have leaders."""
 
-    heading: str
     draggable = False
 
     def __init__(self, run: Sequence[LeaderStep], variables: object) -> None:
@@ -44,11 +40,9 @@ class Leaders(Run):
 
     def draw(self, index: int) -> Frame:
         step = self.run[index]
-        if isinstance(step, Assign) and index < len(self.run) - 1:
-            # Until the leaders have moved to the means, this sum is larger than the clusters' VKO.
-            name = "Sum of squared distances to the leaders"
-        else:
-            name = "VKO"
+        # Until the leaders have moved to the means, this sum is larger than the clusters' VKO.
+        waiting = isinstance(step, Assign) and index < len(self.run) - 1
+        name = "Sum of squared distances to the leaders" if waiting else "VKO"
         curve = progress_scene(self.vkos, index, name)
         blocks = step.working(_MOST_ROWS) if isinstance(step, Assign) else step.working()
         if not isinstance(blocks[0], Sentence):
@@ -71,25 +65,8 @@ class Leaders(Run):
         ]
         if step.table.shape[1] == 2 and not scatter.y.hidden:
             # Regions cannot glide, so those of other leaders get another key and fade in.
-            under.insert(
-                0, regions(f"regions {index - isinstance(step, Assign)}", centers, scatter)
-            )
+            placed_at = index - isinstance(step, Assign)
+            under.insert(0, regions(f"regions {placed_at}", centers, scatter))
         marks = [Lines("trails", trails), center_marks(centers, clusters, self.draggable)]
         named = self.worth_naming(step.moved)
         return scatter.scene(colors, numbered(clusters), under, marks, self.heading, named)
-
-    def ask(self, index: int) -> list[Task]:
-        before, step = self.run[index : index + 2]
-        if isinstance(step, Assign):
-            return list(assign_tasks(before, step, self.scatter, self._asking))
-        if isinstance(step, Move):
-            return list(move_tasks(before, step, self.scatter, self._asking))
-        return [relocation_task(before, step, self.scatter, self._asking)]
-
-    def _asking(self, state: LeaderStep, rows: Ints) -> Scene:
-        """The units in question and the leaders, without the regions that would tell the answer."""
-        scatter, clusters = self.scatter, np.arange(self.k)
-        colors = np.where(state.codes < 0, GREY, state.codes)
-        leaders = center_marks(scatter.plane.project(state.positions), clusters)
-        under = [highlight(scatter.xy[rows])]
-        return scatter.scene(colors, numbered(clusters), under, [leaders], self.heading, rows)

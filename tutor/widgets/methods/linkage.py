@@ -44,7 +44,7 @@ class LinkageFilm(Merging):
         super().grow(linkage)
         # A small run shows its whole matrix before and after a merge. Others show less, larger.
         self.small = self.n <= _MOST_SMALL and all(
-            merge.grid_before().edges[-1] <= _THIRD for merge in self.tree.steps
+            merge.grid_before().edges[-1] <= _THIRD for merge in self.merges.values()
         )
         self.most = _MOST_SMALL if self.small else _MOST_LARGE
 
@@ -83,7 +83,7 @@ class LinkageFilm(Merging):
         ]
 
     def ask(self, index: int) -> list[Task]:
-        merge = self.tree.steps[index]
+        merge = self.merges[index + 1]
         return linkage_tasks(merge, self.asking(merge), self.scatter.xy, self._entries)
 
 

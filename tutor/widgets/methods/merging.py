@@ -41,7 +41,6 @@ class Merging(Run):
 
     boxes = LEFT._replace(bottom=_STRIP + 2), RIGHT._replace(bottom=_STRIP + 2)
     action: str
-    heading: str
 
     def __init__(self, table: TableLike, linkage: str, metric: str, variables: object) -> None:
         frame = as_playable(table)
@@ -57,6 +56,8 @@ class Merging(Run):
     def grow(self, linkage: str) -> None:
         """Build the tree, and colour the clusters of every step that is shown."""
         self.tree, most = agglomerate(self.d, linkage), self.n - self.kept[1]
+        # The merge that leads to each step. A frame and the tasks before it share its matrix.
+        self.merges = {index: self.tree.steps[index - 1] for index in self.kept[1:]}
         self.title, self.dendrogram = self.tree.rule.title, Dendrogram(self.tree)
         self.colors = lineage(self.tree, min(self.tree.suggested_k, most), most)
         self.colors[self.n] = np.full(self.n, GREY)
@@ -113,7 +114,7 @@ class Merging(Run):
             start = f"{self.title} starts with {counted(self.n, 'cluster')}: each unit on its own."
             invitation = "Drag a unit to see what changes." if self.draggable else ""
             return Frame(start, pictures, self.opening(), invitation=invitation)
-        merge = self.tree.steps[index - 1]
+        merge = self.merges[index]
         return Frame(merge.sentence, pictures, self.working(merge), self.action)
 
     def asking(self, merge: Merge) -> Scene:
@@ -138,7 +139,7 @@ class Merging(Run):
                 # One cross for each unit, so that two glide into one as their clusters merge.
                 marks.append(Points("means", means, joined, radius=4.5, shape=PLUS))
         elif made and few:
-            merge = self.tree.steps[made - 1]
+            merge = self.merges[made]
             named = deciding_pair(merge, *merge.places)
             marks.append(Lines(f"link {made}", xy[named][None], width=2.5))
             heading = "The line joins the two units that set the level"

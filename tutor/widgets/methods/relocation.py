@@ -10,6 +10,8 @@ from tutor.widgets.film import Frame
 from tutor.widgets.methods.leaders import Leaders
 from tutor.widgets.methods.run import MOST_CLUSTERS
 from tutor.widgets.player import Player
+from tutor.widgets.tasks.leaders import relocation_task
+from tutor.widgets.tasks.task import Task
 from tutor.widgets.viewpoint import as_playable
 
 
@@ -21,6 +23,9 @@ class RelocationFilm(Leaders):
         if index < self.kept[-1]:
             return frame
         return frame._replace(sentence=f"{frame.sentence} No single move lowers it further.")
+
+    def ask(self, index: int) -> list[Task]:
+        return [relocation_task(self.run[index], self.run[index + 1], self.scatter)]
 
 
 def relocate(

@@ -23,6 +23,7 @@ BOARD = RIGHT._replace(top=205)
 class Run(Film):
     """One run of an algorithm, with the scatter in the `left` panel."""
 
+    heading: str
     boxes = LEFT, RIGHT._replace(bottom=210)
 
     def __init__(self, table: pd.DataFrame, variables: object) -> None:

@@ -43,7 +43,7 @@ class WardFilm(Merging):
         ]
 
     def ask(self, index: int) -> list[Task]:
-        merge = self.tree.steps[index]
+        merge = self.merges[index + 1]
         return ward_tasks(merge, self.asking(merge), self.scatter.xy)
 
 

@@ -1,6 +1,6 @@
 """Before a step with leaders: assign units, place the leaders, or pick the unit to relocate."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -9,18 +9,29 @@ import numpy as np
 from tutor._common.notation import equation, joined, number, operand, square_of_difference
 from tutor._common.outcomes import Field, Outcome
 from tutor._common.printout import Block, Grid, Sentence
-from tutor._common.ties import tie_bound
-from tutor._common.types import Floats, Ints
+from tutor._common.types import Floats
+from tutor._graphics.palette import GREY, numbered
 from tutor._graphics.scene import Scene
-from tutor._graphics.scenes.units import Scatter
+from tutor._graphics.scenes.curves import highlight
+from tutor._graphics.scenes.units import Scatter, center_marks
 from tutor.cluster.results.leader_steps import Assign, LeaderStep, written_share
-from tutor.widgets.tasks.task import MOST_BY_HAND, RIGHT, TIE, Blank, Option, Task, by_hand
+from tutor.widgets.tasks.task import MOST_BY_HAND, RIGHT, Blank, Option, Task, by_hand, verdict
 
-# The picture of a state, with the units in some rows named and marked.
-Draw = Callable[[LeaderStep, Ints], Scene]
 _FEW, _MOST_OFFERED = 3, 5
 # How near a click must come to a mean, as a share of the picture's longer axis.
 _NEAR = 0.05
+
+
+def _scene(
+    view: Scatter, state: LeaderStep, rows: Sequence[int] = (), title: str = "Units and leaders"
+) -> Scene:
+    """The units in question and the leaders, without the regions that would tell the answer."""
+    clusters, named = np.arange(len(state.positions)), np.array(rows, dtype=np.intp)
+    colors = np.where(state.codes < 0, GREY, state.codes)
+    leaders = center_marks(view.plane.project(state.positions), clusters)
+    return view.scene(
+        colors, numbered(clusters), [highlight(view.xy[named])], [leaders], title, named
+    )
 
 
 def _coordinates(step: LeaderStep, names: list[str], positions: Floats) -> Grid:
@@ -35,7 +46,7 @@ def _squared_distance(x: Floats, leader: Floats) -> str:
     return equation(write, lambda both: ((both[0] - both[1]) ** 2).sum(), [x, leader], 3)
 
 
-def assign_tasks(before: LeaderStep, step: Assign, view: Scatter, draw: Draw) -> Iterator[Task]:
+def assign_tasks(before: LeaderStep, step: Assign, view: Scatter) -> Iterator[Task]:
     """The nearest leader of every unit or, in a larger table, of a few near the borders."""
     x, rows = step.table.to_numpy(), np.setdiff1d(np.arange(len(step.codes)), step.refilled)
     if len(step.positions) == 1:
@@ -52,32 +63,30 @@ def assign_tasks(before: LeaderStep, step: Assign, view: Scatter, draw: Draw) ->
         offered = np.sort(np.argsort(squares, kind="stable")[:_MOST_OFFERED])
         names = [f"leader {leader + 1}" for leader in offered]
         for leader, name in zip(offered, names, strict=True):
-            if right := bool(squares[leader] <= tie_bound(squares.min())):
-                message = f"Right: {unit} joins {name}." if leader == step.codes[row] else TIE
-            else:
-                far = _squared_distance(x[row], step.positions[leader])
-                message = (
-                    f"From {unit} to {name}, the squared distance is {far}. Another is nearer."
-                )
-            line = np.array([[view.xy[row], centers[leader]]])
-            options.append(Option(name, right, message, [name], line))
+            far = _squared_distance(x[row], step.positions[leader])
+            why_not = f"From {unit} to {name}, the squared distance is {far}. Another is nearer."
+            joins, praise = leader == step.codes[row], f"Right: {unit} joins {name}."
+            answer = verdict(squares[leader], squares.min(), joins, why_not, praise)
+            options.append(
+                Option(name, *answer, [name], np.array([[view.xy[row], centers[leader]]]))
+            )
         if x.shape[1] <= 2:
             grid = _coordinates(step, [unit, *names], np.vstack([x[row], step.positions[offered]]))
             blocks: list[Block] = [Sentence("The unit and the leaders"), grid]
         else:
             grid = Grid(names, [unit], [[number(square)] for square in squares[offered]])
             blocks = [Sentence(f"Squared distances, over all {x.shape[1]} variables"), grid]
-        scene = draw(replace(before, codes=codes.copy()), np.array([row]))
+        scene = _scene(view, replace(before, codes=codes), [row])
         spots = dict(zip(names, centers[offered, None], strict=True))
         yield Task(f"Which leader does {unit} join?", scene, blocks, options, spots)
         codes[row] = step.codes[row]
 
 
-def move_tasks(before: LeaderStep, step: LeaderStep, view: Scatter, draw: Draw) -> Iterator[Task]:
+def move_tasks(before: LeaderStep, step: LeaderStep, view: Scatter) -> Iterator[Task]:
     """The leaders' new places: computed in a small table, and else pointed at."""
     n, m = step.table.shape
     if n <= MOST_BY_HAND and m <= 2:
-        yield _compute_means(before, step, draw(before, np.arange(0)))
+        yield _compute_means(before, step, _scene(view, before))
         return
     old, new = (view.plane.project(each.positions) for each in (before, step))
     slack = _NEAR * np.array([axis.high - axis.low for axis in (view.x, view.y)])
@@ -104,7 +113,7 @@ def move_tasks(before: LeaderStep, step: LeaderStep, view: Scatter, draw: Draw) 
         ]
         prompt = f"Where does leader {leader + 1} go? Click the place in the picture, or type it."
         own = replace(before, codes=np.where(before.codes == leader, leader, -1))
-        yield Task(prompt, draw(own, np.arange(0)), blocks, blanks=blanks, are_coordinates=True)
+        yield Task(prompt, _scene(view, own), blocks, blanks=blanks, are_coordinates=True)
 
 
 def _compute_means(before: LeaderStep, step: LeaderStep, scene: Scene) -> Task:
@@ -132,7 +141,7 @@ def _compute_means(before: LeaderStep, step: LeaderStep, scene: Scene) -> Task:
     )
 
 
-def relocation_task(before: LeaderStep, step: LeaderStep, view: Scatter, draw: Draw) -> Task:
+def relocation_task(before: LeaderStep, step: LeaderStep, view: Scatter) -> Task:
     """The move that lowers VKO most, among those of the units that come nearest to it."""
     units, own, sizes = np.arange(len(before.codes)), before.codes, np.bincount(before.codes)
     squares, centers = before.squares_to_leaders(units), view.plane.project(before.positions)
@@ -141,25 +150,20 @@ def relocation_task(before: LeaderStep, step: LeaderStep, view: Scatter, draw: D
     change[units, own] = np.inf
     best = int(step.moved[0]), int(step.codes[step.moved[0]])
     ranked = [row for row in np.argsort(change.min(axis=1)).tolist() if sizes[own[row]] > 1]
-    rows = np.sort(list(dict.fromkeys([best[0], *ranked]))[: _MOST_OFFERED - 1])
+    rows = sorted(list(dict.fromkeys([best[0], *ranked]))[: _MOST_OFFERED - 1])
     columns = np.unique([best[1], *own[rows], *change[rows].argmin(axis=1)])
     options = []
     for i, j in np.argwhere(np.isfinite(change[np.ix_(rows, columns)])).tolist():
         row, cluster = rows[i], columns[j]
         label = f"{view.units[row]} to cluster {cluster + 1}"
-        if right := bool(change[row, cluster] <= tie_bound(change[best])):
-            message = RIGHT if (row, cluster) == best else TIE
-        else:
-            saves = written_share(sizes[own[row]], -1, squares[row, own[row]])
-            costs = written_share(sizes[cluster], 1, squares[row, cluster])
-            verdict = (
-                "VKO falls, but a better move exists."
-                if change[row, cluster] < 0
-                else "VKO would not fall."
-            )
-            message = f"Moving {label} saves {saves} and costs {costs}. {verdict}"
+        saves = written_share(sizes[own[row]], -1, squares[row, own[row]])
+        costs = written_share(sizes[cluster], 1, squares[row, cluster])
+        falls = change[row, cluster] < 0
+        why = "VKO falls, but a better move exists." if falls else "VKO would not fall."
+        why_not = f"Moving {label} saves {saves} and costs {costs}. {why}"
+        answer = verdict(change[row, cluster], change[best], (row, cluster) == best, why_not)
         line, picks = np.array([[view.xy[row], centers[cluster]]]), [f"unit {row}", str(cluster)]
-        options.append(Option(label, right, message, picks, line, (i + 1, j)))
+        options.append(Option(label, *answer, picks, line, (i + 1, j)))
     grid = Grid(
         ["size, n", *(view.units[row] for row in rows)],
         [str(cluster + 1) for cluster in columns],
@@ -175,4 +179,6 @@ def relocation_task(before: LeaderStep, step: LeaderStep, view: Scatter, draw: D
     spots = {f"unit {row}": view.xy[[row]] for row in rows}
     spots |= {str(cluster): centers[[cluster]] for cluster in columns}
     prompt = "Which move lowers VKO most? Pick its entry, or a unit and a mean in the picture."
-    return Task(prompt, draw(before, rows), blocks, options, spots)
+    return Task(
+        prompt, _scene(view, before, rows, "Units and cluster means"), blocks, options, spots
+    )

@@ -6,13 +6,12 @@ import numpy as np
 
 from tutor._common.notation import added, number
 from tutor._common.printout import Block, Grid, Sentence
-from tutor._common.ties import tie_bound
 from tutor._common.types import Ints
 from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.units import Scatter, spokes
 from tutor.cluster.kernels.medoid_costs import build_costs, nearest_medoid, swap_costs
 from tutor.cluster.results.medoids import MedoidStep
-from tutor.widgets.tasks.task import MOST_BY_HAND, RIGHT, TIE, Option, Task
+from tutor.widgets.tasks.task import MOST_BY_HAND, RIGHT, Option, Task, verdict
 
 _MOST_OFFERED = 6
 
@@ -38,19 +37,18 @@ def _candidates(step: MedoidStep) -> list[list[int]]:
 def medoid_task(step: MedoidStep, view: Scatter, draw: Callable[[Ints], Scene]) -> Task:
     """The move that gives the lowest cost. `draw` shows the state before it, with rows named."""
     d, before, names = step.distances.matrix, step.rows_before, view.units
-    options, named = [], set(before)
+    options, named, stops = [], set(before), step.action == "Stop"
     for rows in _candidates(step):
         (new,), ousted = set(rows) - set(before), sorted(set(before) - set(rows))
         label = f"{names[new]} for {names[ousted[0]]}" if ousted else names[new]
         nearest = d[rows].min(axis=0)
-        if right := step.action != "Stop" and bool(nearest.sum() <= tie_bound(step.cost)):
-            message = RIGHT if rows == step.rows else TIE
-        else:
-            verdict = "That is no gain." if step.action == "Stop" else "A lower cost exists."
-            message = f"With {label}, the cost would be {added(nearest)}. {verdict}"
+        # When PAM stops, even a swap that costs as little as before is wrong.
+        lowest, why = (-1, "That is no gain.") if stops else (step.cost, "A lower cost exists.")
+        why_not = f"With {label}, the cost would be {added(nearest)}. {why}"
+        answer = verdict(nearest.sum(), lowest, rows == step.rows, why_not)
         codes = nearest_medoid(d, rows)
         sketch = spokes(view.xy, view.xy[rows][codes], codes).xy
-        options.append(Option(label, right, message, list(map(str, [new, *ousted])), sketch))
+        options.append(Option(label, *answer, list(map(str, [new, *ousted])), sketch))
         named.add(new)
     blocks: list[Block] = [Sentence("The cost adds up each unit's distance to its nearest medoid")]
     if len(d) <= MOST_BY_HAND:
@@ -59,7 +57,7 @@ def medoid_task(step: MedoidStep, view: Scatter, draw: Callable[[Ints], Scene]) 
         blocks.append(Grid(names, names, cells, marked_rows=before))
     prompt = f"BUILD: which unit becomes medoid {len(step.rows)}? Pick it here or in the picture."
     if step.action != "Build":
-        cost, stops = number(d[before].min(axis=0).sum()), step.action == "Stop"
+        cost = number(d[before].min(axis=0).sum())
         prompt = f"SWAP: the cost is {cost}. Which unit should replace which medoid, if any?"
         advice = RIGHT if stops else f"There is a swap that brings the cost below {cost}."
         options.append(Option("No swap helps", stops, advice))

@@ -8,14 +8,13 @@ import numpy as np
 
 from tutor._common.notation import equation, number
 from tutor._common.printout import Block, Grid, Sentence
-from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
 from tutor._graphics.marks import segments
 from tutor._graphics.scene import Scene
 from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.results.merge import Merge
 from tutor.metrics.distances import triangle
-from tutor.widgets.tasks.task import TIE, Blank, Option, Task, by_hand
+from tutor.widgets.tasks.task import Blank, Option, Task, by_hand, verdict
 
 MOST_OFFERED = 5
 _LONGEST_HEADING, _MOST_SPOTS = 9, 60
@@ -56,19 +55,18 @@ def _thinned(xy: Floats) -> Floats:
 def _pick(merge: Merge, scene: Scene, xy: Floats, blocks: list[Block], prompt: str) -> Task:
     """The choice of a cell in the matrix that ends the blocks."""
     shown, options = merge.shown(MOST_OFFERED), []
+    names, lowest = list(map(merge.name, shown)), merge.matrix[merge.places]
     for (i, a), (j, b) in combinations(enumerate(shown), 2):
-        first, second = merge.name(a), merge.name(b)
-        right = bool(merge.matrix[a, b] <= tie_bound(merge.matrix[merge.places]))
-        if right:
-            message = "Right: that pair merges." if (a, b) == merge.places else TIE
-        elif merge.tree.rule.sums_vko:
+        first, second = names[i], names[j]
+        entry, sketch = merge.matrix[a, b], _sketch(merge, xy, a, b)
+        if merge.tree.rule.sums_vko:
             rise = _increase(merge, a, b)
-            message = f"{first} with {second} would raise VKO by {rise}. A cheaper merge exists."
+            why_not = f"{first} with {second} would raise VKO by {rise}. A cheaper merge exists."
         else:
-            apart = number(merge.matrix[a, b])
-            message = f"{first} and {second} would merge at level {apart}. A closer pair exists."
-        label, picks = f"{first} and {second}", (str(a), str(b))
-        options.append(Option(label, right, message, picks, _sketch(merge, xy, a, b), (i, j)))
+            level = number(entry)
+            why_not = f"{first} and {second} would merge at level {level}. A closer pair exists."
+        answer = verdict(entry, lowest, (a, b) == merge.places, why_not, "Right: that pair merges.")
+        options.append(Option(f"{first} and {second}", *answer, (str(a), str(b)), sketch, (i, j)))
     if len(shown) < len(merge.matrix):
         note = f"Choose among these {len(shown)} of the {len(merge.matrix)} clusters."
         blocks = [*blocks, Sentence(note)]
@@ -96,12 +94,11 @@ def linkage_tasks(merge: Merge, scene: Scene, xy: Floats, heading: str) -> list[
     others = [place for place in merge.shown(MOST_OFFERED) if place not in merge.places]
     if not others:
         return [pick]
-    blanks, new, rule = [], merge.name(a, b), merge.tree.rule
+    blanks, new, rule, sizes = [], merge.name(a, b), merge.tree.rule, np.bincount(merge.codes)
     for row, c in enumerate(others):
         label, entries = f"d({new},{merge.name(c)})", merge.matrix[[a, b, a], [c, c, b]]
-        sizes = np.bincount(merge.codes)[[a, b, c]]
         slips = [
-            (float(other.update(*entries, *sizes)), f"{other.title} would give that.")
+            (float(other.update(*entries, *sizes[[a, b, c]])), f"{other.title} would give that.")
             for other in (LINKAGES[name] for name in ("single", "complete", "mcquitty"))
         ]
         advice = f"{rule.title} gives {label} = {merge.formula(c)}."

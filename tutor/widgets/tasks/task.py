@@ -8,6 +8,7 @@ import numpy as np
 
 from tutor._common.outcomes import Field, Outcome
 from tutor._common.printout import Block
+from tutor._common.ties import tie_bound
 from tutor._common.types import Floats
 from tutor._graphics.scene import Scene
 
@@ -16,7 +17,7 @@ Cell = tuple[int, int]
 # Up to this many units, a learner can work through the whole table by hand.
 MOST_BY_HAND = 8
 RIGHT = "Right."
-TIE = "Right: this is a tie. The run goes on with the first of the equal choices."
+_TIE = "Right: this is a tie. The run goes on with the first of the equal choices."
 
 
 class Option(NamedTuple):
@@ -62,10 +63,19 @@ class Task:
         """The options' outcomes. Two labels may be alike, so an option goes by its place."""
         places = list(map(str, range(len(self.options))))
         outcomes = [
-            Outcome(place, bool(option.right), option.message)
+            Outcome(place, option.right, option.message)
             for place, option in zip(places, self.options, strict=True)
         ]
         return Field("choice", places, outcomes=outcomes)
+
+
+def verdict(
+    cost: float, lowest: float, is_taken: bool, objection: str, praise: str = RIGHT
+) -> tuple[bool, str]:
+    """Whether a move is right, and the answer to it. It may tie with the one that is taken."""
+    if cost > tie_bound(lowest):
+        return False, objection
+    return True, praise if is_taken else _TIE
 
 
 def by_hand(value: float, scale: float, advice: str, slips: Iterable[tuple[float, str]]) -> Field:
