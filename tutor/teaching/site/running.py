@@ -60,9 +60,14 @@ def run_lesson(
             ) from error
     for cell in notebook.cells:
         if "outputs" in cell:
-            # The spare copy of a player or a form is for reopening it in JupyterLab.
-            cell.outputs = [o for o in cell.outputs if " data-spare>" not in html_of(o)]
+            cell.outputs = [output for output in cell.outputs if not _needs_jupyter(output)]
     return notebook
+
+
+def _needs_jupyter(output: NotebookNode) -> bool:
+    """A widget that has no HTML, or a form's spare copy for reopening it."""
+    is_widget = "application/vnd.jupyter.widget-view+json" in output.get("data", {})
+    return " data-spare>" in html_of(output) or (is_widget and not html_of(output))
 
 
 def html_of(output: NotebookNode) -> str:
