@@ -43,10 +43,10 @@ def test_each_player_steps_and_plays_and_survives_a_night(lab, page):
         expect(cell.locator(".tutor-player")).not_to_have_attribute("data-step", "0")
 
     note = "node => getComputedStyle(node, '::before').content"
-    assert "Run > Run All Cells" in page.locator("[data-spare] .tutor-controls").last.evaluate(note)
+    assert "Run > Run All Cells" in page.locator("[data-film] .tutor-controls").last.evaluate(note)
     lab.command(page, "notebook:run-all-cells")
     expect(page.locator("[name=linkage]")).to_be_enabled()
-    expect(page.locator("[data-spare] .tutor-player")).to_have_count(0)
+    expect(page.locator("[data-film]")).to_have_count(0)
     assert page.problems == []
 
 
@@ -183,3 +183,27 @@ ipywidgets.HBox([player, slider])"""
     expect(root.locator(".tutor-sentence")).to_contain_text("VKO rises")
     root.locator("[name=across]").select_option("padavine")
     expect(root.locator("svg").get_by_text("padavine")).to_be_visible()
+
+
+def test_players_in_boxes_are_saved_and_give_way_to_a_kernel_that_still_runs(lab, page):
+    cell = """inner = ipywidgets.HBox([widgets.ward(datasets.abcd())])
+unshown = widgets.pam(z, 2)
+ipywidgets.VBox([widgets.linkage(datasets.abcd()), inner, ipywidgets.IntSlider()])"""
+    lab.run(page, "boxes.ipynb", SETUP, cell)
+    players = page.locator(".tutor-player:visible")
+    page.locator("[name=linkage]").select_option("complete")
+    expect(players.first.get_by_text("Complete linkage", exact=True)).to_be_visible()
+    lab.command(page, "docmanager:save")
+    lab.open(page, "boxes.ipynb")
+    expect(page.locator("[name=linkage]")).to_be_visible()
+    expect(players).to_have_count(2)
+
+    page.goto("about:blank")
+    lab.stop_kernels()
+    lab.open(page, "boxes.ipynb")
+    expect(players).to_have_count(2)
+    expect(page.get_by_text("model not found")).to_be_hidden()
+    expect(players.first.get_by_text("Complete linkage", exact=True)).to_be_visible()
+    players.last.locator(".tutor-next").click()
+    expect(players.last).to_contain_text("VKO rises by 0.5")
+    assert page.problems == []

@@ -10,8 +10,8 @@ from uuid import uuid4
 import traitlets
 from anywidget import AnyWidget
 from IPython.core.getipython import get_ipython
-from IPython.display import DisplayHandle
-from ipywidgets import DOMWidget
+from IPython.display import DisplayHandle, publish_display_data
+from ipywidgets import Box, DOMWidget
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -45,12 +45,10 @@ class Player(AnyWidget):
     step = traitlets.CInt(0).tag(sync=True)
 
     def __init__(self, film: Film, step: int = 0, your_move: bool = False) -> None:
-        self._film, self._your_move = film, your_move
-        self._spare: DisplayHandle | None = None
-        # The opening frame goes first, and the rest is laid out while the browser draws that.
-        opening, self._partial = encode(film, your_move, only=step), len(film.steps) > 1
+        self._film, self._your_move, self._partial = film, your_move, True
+        self._output, self._poster = DisplayHandle(), dict[str, str]()
         # Without a width, a player would collapse in an HBox.
-        super().__init__(_encoded=opening, _twin=uuid4().hex, step=step, layout={"width": "100%"})
+        super().__init__(_twin=uuid4().hex, step=step, layout={"width": "100%"})
         self.on_msg(self._answer)
         self.observe(lambda _change: self._whole(), "step")
         if shell := get_ipython():
@@ -60,6 +58,7 @@ class Player(AnyWidget):
                 self._whole()
 
             shell.events.register("post_execute", after_cell)
+            shell.events.register("post_run_cell", _copy_boxed_players)
 
     def _whole(self) -> str:
         """The film with all its frames, which the browser then has too."""
@@ -87,8 +86,8 @@ class Player(AnyWidget):
         with self.hold_sync():
             self._partial = False
             self._encoded, self.step = encode(self._film, self._your_move), step
-        if self._spare:
-            self._spare.update(self._spare_copy(), raw=True)
+        if self._poster:
+            self._output.update(self._copy(self._poster), raw=True)
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         """Every request gets a reply, because the browser waits for it before it sends the next."""
@@ -129,43 +128,46 @@ class Player(AnyWidget):
         if suffix == ".gif":
             stills.save_gif(film, file)
         elif suffix == ".html":
-            page = standalone.html("player_page.html.j2", self._whole(), step, title=film.title)
+            details = {"title": film.title, "poster": "", "twin": ""}
+            page = standalone.html("player_page.html.j2", self._whole(), step, **details)
             file.write_text(page, encoding="utf-8")
         else:
             stills.save_frame(film, step, file)
         return file
 
-    def bundle_for(self, widget: DOMWidget) -> dict[str, Any]:
-        """A widget's mime bundle, with this player as the picture for where it cannot run."""
-        encoded, frame = self._whole(), self._film.frame(self.step)
+    def _drawn(self) -> dict[str, str]:
+        """The step on show as a picture and as text, for where no script runs."""
+        frame = self._film.frame(self.step)
         png = b64encode(stills.png(frame, self._film.height)).decode()
-        title = f"{self._film.title}. {frame.sentence}"
-        html = standalone.html(
-            "player.html.j2", encoded, self.step, poster=png, title=title, twin=self._twin
-        )
+        return {"image/png": png, "text/plain": f"{self._film.title}. {frame.sentence}"}
+
+    def _copy(self, poster: dict[str, str]) -> dict[str, str]:
+        """An output that needs no kernel. It plays only while its twin, the widget, does not."""
+        details = {"title": poster["text/plain"], "poster": poster["image/png"], "twin": self._twin}
+        html = standalone.html("player.html.j2", self._whole(), self.step, **details)
+        return poster | {"text/html": html}
+
+    def bundle_for(self, widget: DOMWidget) -> dict[str, Any]:
+        """A widget's mime bundle, with this player's copy for where it cannot run."""
         view: dict[str, Any] = DOMWidget._repr_mimebundle_(widget)
-        return view | {"text/html": html, "image/png": png, "text/plain": title}
-
-    def _spare_copy(self) -> dict[str, str]:
-        """An output that plays only while no twin of it does, as when the kernel is gone.
-
-        JupyterLab prefers a bundle's widget even when it can only say "model not found".
-        """
-        html = standalone.html(
-            "player.html.j2", self._whole(), self.step, twin=self._twin, spare=True
-        )
-        return {"text/html": html, "text/plain": ""}
+        return view | self._copy(self._drawn())
 
     def display_for(self, widget: DOMWidget) -> None:
-        """Show a widget, which gives way to this player when the notebook is reopened."""
-        # The widget goes first, so that the reader does not wait for the PNG to be drawn.
-        output = DisplayHandle()
-        output.display(DOMWidget._repr_mimebundle_(widget), raw=True)
-        # This waits for the kernel's sending thread, which would else compete with the drawing.
+        """Show a widget, which gives way to this player's copy when the notebook is reopened."""
+        # Two outputs, since JupyterLab prefers a widget even if it can only say "model not found".
+        publish_display_data(DOMWidget._repr_mimebundle_(widget) | {"text/plain": ""})
+        # The browser loads the script while the opening frame is laid out, and draws that frame
+        # while the rest is. A flush waits for the kernel's sending thread, which would else starve.
         sys.stdout.flush()
-        output.update(self.bundle_for(widget), raw=True)
-        self._spare = DisplayHandle() if self._spare is None else self._spare
-        self._spare.display(self._spare_copy(), raw=True)
+        if self._partial:
+            self._encoded = encode(self._film, self._your_move, only=self.step)
+            sys.stdout.flush()
+        self.display_copy()
+
+    def display_copy(self) -> None:
+        """Add the output that a saved notebook keeps."""
+        self._poster = self._drawn()
+        self._output.display(self._copy(self._poster), raw=True)
 
     def _repr_mimebundle_(self, **_options: Any) -> Any:
         return self.bundle_for(self)
@@ -175,3 +177,16 @@ class Player(AnyWidget):
 
     def __repr__(self) -> str:
         return f"<{self._film.title}: step {self.step} of {self.steps[-1]}>"
+
+
+def _players_in(widget: object) -> list[Player]:
+    if isinstance(widget, Box):
+        return [player for child in widget.children for player in _players_in(child)]
+    return [widget] if isinstance(widget, Player) else []
+
+
+def _copy_boxed_players(cell: Any) -> None:
+    """Save the players in a box that ends a cell, unless it shows itself, as the explorer does."""
+    if cell and not hasattr(type(cell.result), "_ipython_display_"):
+        for player in _players_in(cell.result):
+            player.display_copy()

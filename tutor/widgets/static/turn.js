@@ -27,14 +27,11 @@ class Turn {
     this.pose("");
   }
 
-  get task() {
-    return this.waiting[0];
-  }
-
   pose(praise) {
+    [this.task] = this.waiting;
     const { player, task } = this;
-    const focused = player.root.matches(":focus-within");
-    player.show(player.film, task.frame, player.root.isConnected);
+    const focused = player.matches(":focus-within");
+    player.show(task.frame, player.isConnected);
     [this.picture] = player.pictures;
     this.picture.node.append(this.rings);
     this.picture.node.onclick = (event) => this.click(this.picture.locate(event));
@@ -45,10 +42,10 @@ class Turn {
     const choices = html("div", { class: "tutor-choices" });
     this.buttons = task.options.map(({ label, cell }, place) => {
       const shown = cell ? cellAt(cell).textContent : label;
-      const button = player.button("", cell && `${label}: ${shown}`, () => this.choose(place), shown);
-      if (cell) cellAt(cell).replaceChildren(button);
-      else choices.append(button);
-      return button;
+      const node = button(cell ? labelled(`${label}: ${shown}`) : {}, () => this.choose(place), shown);
+      if (cell) cellAt(cell).replaceChildren(node);
+      else choices.append(node);
+      return node;
     });
     this.inputs = task.blanks.map(({ label, cell }) => {
       const input = html("input", { class: "tutor-blank", "aria-label": label, autocomplete: "off" });
@@ -58,19 +55,19 @@ class Turn {
       cellAt(cell).replaceChildren(input);
       return input;
     });
-    if (this.inputs.length) choices.append(player.button("", "", () => this.check(), "Check"));
+    if (this.inputs.length) choices.append(button({}, () => this.check(), "Check"));
     this.feedback = html("div", { class: "tutor-feedback", role: "status" }, praise);
     board.classList.add("tutor-task");
     board.append(choices, this.feedback);
     // Not a button, which a second press of Enter would choose by accident.
-    if (focused) (this.inputs[0] ?? player.root).focus({ preventScroll: true });
+    if (focused) focusOn(this.inputs[0] ?? player);
   }
 
   /** Whatever was still to do has been shown instead. */
   end() {
     for (const task of this.waiting) this.player.tally.note(task, false);
     // The button or field that has the focus is about to go, and the keys would go with it.
-    if (this.player.boards.matches(":focus-within")) this.player.root.focus({ preventScroll: true });
+    if (this.player.boards.matches(":focus-within")) focusOn(this.player);
     this.picture.node.onclick = null;
     this.rings.remove();
   }
@@ -79,7 +76,7 @@ class Turn {
     this.player.tally.note(this.task, right);
     if (!right) return this.advise(`✗ ${message}`);
     this.waiting.shift();
-    if (this.task) this.pose(`✓ ${message}`);
+    if (this.waiting.length) this.pose(`✓ ${message}`);
     else this.onDone(message);
   }
 
