@@ -1,10 +1,11 @@
 """Before a step with leaders: assign units, place the leaders, or pick the unit to relocate."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tutor._common.notation import equation, joined, number, operand, square_of_difference
 from tutor._common.outcomes import Field, Outcome
@@ -23,7 +24,7 @@ _NEAR = 0.05
 
 
 def _scene(
-    view: Scatter, state: LeaderStep, rows: Sequence[int] = (), title: str = "Units and leaders"
+    view: Scatter, state: LeaderStep, rows: ArrayLike = (), title: str = "Units and leaders"
 ) -> Scene:
     """The units in question and the leaders, without the regions that would tell the answer."""
     clusters, named = np.arange(len(state.positions)), np.array(rows, dtype=np.intp)
@@ -150,7 +151,7 @@ def relocation_task(before: LeaderStep, step: LeaderStep, view: Scatter) -> Task
     change[units, own] = np.inf
     best = int(step.moved[0]), int(step.codes[step.moved[0]])
     ranked = [row for row in np.argsort(change.min(axis=1)).tolist() if sizes[own[row]] > 1]
-    rows = sorted(list(dict.fromkeys([best[0], *ranked]))[: _MOST_OFFERED - 1])
+    rows = np.sort(list(dict.fromkeys([best[0], *ranked]))[: _MOST_OFFERED - 1])
     columns = np.unique([best[1], *own[rows], *change[rows].argmin(axis=1)])
     options = []
     for i, j in np.argwhere(np.isfinite(change[np.ix_(rows, columns)])).tolist():
