@@ -63,6 +63,7 @@ class Player extends HTMLElement {
 
   build() {
     const full = button(labelled("Full screen"), () => this.enlarge(), icon("Full screen"));
+    full.className = "tutor-full";
     const bar = html("div", { class: "tutor-bar" }, this.steering, this.controls, this.mode, full);
     const stage = html("div", { class: "tutor-stage" }, this.pictureNodes, this.boards);
     this.steering.append(this.back, this.next, this.play, this.scrubber, this.counter);
