@@ -255,15 +255,13 @@ def test_only_units_of_a_small_table_of_two_variables_can_be_dragged(z):
     assert [any(m.draggable for m in each) for each in marks] == [True, False, False, False]
 
 
-def test_the_widget_is_sent_first_then_its_opening_frame_and_then_the_rest(monkeypatch):
-    player, sent = widgets.ward(ABCD), []
-    monkeypatch.setattr("tutor.widgets.player.publish_display_data", sent.append)
-    player.observe(lambda change: sent.append(json.loads(change.new)["frames"]), "_encoded")
-    player._ipython_display_()
-    view, *films = sent
-    assert "application/vnd.jupyter.widget-view+json" in view
-    assert [list(map(bool, film)) for film in films] == [[True, False, False, False], [True] * 4]
-    assert [bool(film[0]["tasks"]) for film in films] == [False, True]
+def test_the_opening_frame_is_sent_first_and_the_rest_when_it_is_needed():
+    player = widgets.ward(ABCD)
+    sent = [json.loads(player._encoded)["frames"]]
+    player.step = 1
+    sent.append(json.loads(player._encoded)["frames"])
+    assert [list(map(bool, frames)) for frames in sent] == [[True, False, False, False], [True] * 4]
+    assert [bool(frames[0]["tasks"]) for frames in sent] == [False, True]
 
 
 def test_new_starts_follow_the_seeds_and_k_changes(z):

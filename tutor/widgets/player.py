@@ -45,10 +45,13 @@ class Player(AnyWidget):
     step = traitlets.CInt(0).tag(sync=True)
 
     def __init__(self, film: Film, step: int = 0, your_move: bool = False) -> None:
-        self._film, self._your_move, self._partial = film, your_move, True
+        self._film, self._your_move = film, your_move
         self._output, self._poster = DisplayHandle(), dict[str, str]()
         # Without a width, a player would collapse in an HBox.
         super().__init__(_twin=uuid4().hex, step=step, layout={"width": "100%"})
+        # The browser loads the script while the opening frame is laid out, and the rest follows.
+        _wait_until_sent()
+        self._encoded, self._partial = encode(film, your_move, only=step), len(film.steps) > 1
         self.on_msg(self._answer)
         self.observe(lambda _change: self._whole(), "step")
         if shell := get_ipython():
@@ -156,12 +159,7 @@ class Player(AnyWidget):
         """Show a widget, which gives way to this player's copy when the notebook is reopened."""
         # Two outputs, since JupyterLab prefers a widget even if it can only say "model not found".
         publish_display_data(DOMWidget._repr_mimebundle_(widget) | {"text/plain": ""})
-        # The browser loads the script while the opening frame is laid out, and draws that frame
-        # while the rest is. A flush waits for the kernel's sending thread, which would else starve.
-        sys.stdout.flush()
-        if self._partial:
-            self._encoded = encode(self._film, self._your_move, only=self.step)
-            sys.stdout.flush()
+        _wait_until_sent()
         self.display_copy()
 
     def display_copy(self) -> None:
@@ -177,6 +175,11 @@ class Player(AnyWidget):
 
     def __repr__(self) -> str:
         return f"<{self._film.title}: step {self.step} of {self.steps[-1]}>"
+
+
+def _wait_until_sent() -> None:
+    """The kernel's sending thread would else have to compete with the drawing that follows."""
+    sys.stdout.flush()
 
 
 def _players_in(widget: object) -> list[Player]:
