@@ -9,7 +9,7 @@ import pandas as pd
 
 from tutor._common import checks
 from tutor._common.errors import InputError, check_matrix_fits
-from tutor._common.progress import in_threads, progress
+from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints, TableLike
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.registry import METHODS, cluster_tables, methods_for, stack_of, stacks
@@ -113,23 +113,17 @@ def _run(
         matrices = stack_of([job.x for job in jobs], [job.metric for job in jobs])
     found: dict[tuple[int, str], Ints] = {}
     scratch = np.empty_like(matrices)
-
-    def cluster(name: str) -> None:
+    for name in methods:
         method, places = METHODS[name], [i for i, job in enumerate(jobs) if name in job.methods]
         if method.on_matrices is None:
             tables = np.array([jobs[place].x for place in places])
             codes = cluster_tables(tables, name, "sqeuclidean", ks, rng)
-        elif method.has_medoids:
+        elif method.has_medoids:  # It suits every job, and needs no copy.
             codes = method.on_matrices(matrices, "sqeuclidean", ks)
         else:
             copies = matrices.take(places, axis=0, out=scratch[: len(places)], mode="clip")
             codes = method.on_matrices(copies, "sqeuclidean", ks)
-        found.update({(place, name): codes[i] for i, place in enumerate(places)})
-
-    # PAM needs no copy of the matrices, so it runs beside the others at no cost in memory.
-    beside = [name for name in methods if METHODS[name].has_medoids]
-    queues = [queue for queue in (beside, [m for m in methods if m not in beside]) if queue]
-    in_threads(lambda queue: list(map(cluster, queue)), queues, "Clustering")
+        found |= {(place, name): codes[i] for i, place in enumerate(places)}
     for place, job in enumerate(jobs):
         codes = np.array([found[place, method] for method in job.methods])
         yield job, codes, score(index, job.x, matrices[place], codes, ks)
