@@ -80,6 +80,14 @@ def test_tags_hide_a_cell_its_code_or_its_output(lessons, tmp_path):
         assert re.findall(r"\b[789]00[01]\b", (out / page).read_text("utf-8")) == ["8001", "9000"]
 
 
+def test_a_raw_cell_is_kept_unless_it_is_for_another_format(lessons, tmp_path):
+    folder, raw = lessons("1"), nbformat.v4.new_raw_cell
+    cells = [raw("<hr id=mine>"), raw("newpage", metadata={"raw_mimetype": "text/latex"})]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "mine.ipynb")
+    page = (export_site(tmp_path / "out", folder).parent / "mine.html").read_text("utf-8")
+    assert ("<hr id=mine>" in page, "newpage" in page) == (True, False)
+
+
 def test_a_folder_without_notebooks_is_refused(tmp_path):
     with pytest.raises(InputError, match="no notebooks"):
         export_site(tmp_path / "out", tmp_path)
