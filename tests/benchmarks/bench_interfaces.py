@@ -129,7 +129,7 @@ def test_commands(stopwatch, tmp_path):
         "tutor handout, from a table": [
             command("handout", f"soil{n}.xlsx", "--out", f"class{n}") for n in (300, 3000)
         ],
-        "tutor quiz, 20 variants": [
+        "tutor quiz short, 20 variants": [
             command("quiz", "short", "--variants", n, "--out", f"{n}.xml") for n in (20, 200)
         ],
         "tutor exam, 30 sheets": [command("exam", n, "--out", n) for n in (30, 300)],
