@@ -1,11 +1,16 @@
+from unittest.mock import patch
+
 import kmedoids
 import numpy as np
 import pytest
 from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from tests.reference import TABLES, R
 from tests.strategies import distinct, smooth_tables, tied_tables
 from tutor import InputError, datasets, describe, distances, normalize, pam
+from tutor.cluster.kernels import medoid_costs
+from tutor.cluster.pam import swaps
 
 
 @pytest.mark.parametrize("k", R["pam_n1_euclidean"])
@@ -60,3 +65,15 @@ def test_one_cluster_and_one_for_each_unit():
 def test_too_few_distinct_units():
     with pytest.raises(InputError, match="only 2 distinct units"):
         pam(distances([1, 1, 1, 5, 5]), 3)
+
+
+@pytest.mark.parametrize("metric", ["manhattan", "sqeuclidean"])
+@given(
+    table=tied_tables(8, 40) | smooth_tables(8), k=st.integers(1, 6), far=st.sampled_from([1, 1e9])
+)
+def test_bounds_on_hopeless_swaps_change_no_step(table, k, far, metric):
+    table[-1] *= far
+    d, start = distances(table / 3, metric).matrix, list(range(k))[::-1]
+    with patch.object(medoid_costs, "_WORTH_BOUNDING", 0):
+        bounded = list(swaps(d, start))
+    assert bounded == list(swaps(d, start))
