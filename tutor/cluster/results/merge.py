@@ -207,9 +207,13 @@ class Merge(Step):
         k = len(self.matrix)
         if self.tree.rule.sums_vko and self.tree.table is not None:
             pairs = k * (k - 1) // 2
-            which = f"The best {_MOST_SHOWN} of the" if pairs > _MOST_SHOWN else "The"
+            possible = counted(pairs, "possible merge")
             return [
-                Sentence(f"{which} {counted(pairs, 'possible merge')}:"),
+                Sentence(
+                    f"The best {_MOST_SHOWN} of the {possible}:"
+                    if pairs > _MOST_SHOWN
+                    else f"The {possible}:"
+                ),
                 self.grid_of_candidates(),
                 Sentence("The VKO of the chosen one, variable by variable:"),
                 Arithmetic(self.terms()),
