@@ -114,15 +114,13 @@ def _run(
     found: dict[tuple[int, str], Ints] = {}
     scratch = np.empty_like(matrices)
     for name in methods:
-        method, places = METHODS[name], [i for i, job in enumerate(jobs) if name in job.methods]
-        if method.on_matrices is None:
+        places = [place for place, job in enumerate(jobs) if name in job.methods]
+        if on_matrices := METHODS[name].on_matrices:
+            stack = matrices.take(places, axis=0, out=scratch[: len(places)], mode="clip")
+            codes = on_matrices(stack, "sqeuclidean", ks)
+        else:
             tables = np.array([jobs[place].x for place in places])
             codes = cluster_tables(tables, name, "sqeuclidean", ks, rng)
-        elif method.has_medoids:  # It suits every job, and needs no copy.
-            codes = method.on_matrices(matrices, "sqeuclidean", ks)
-        else:
-            copies = matrices.take(places, axis=0, out=scratch[: len(places)], mode="clip")
-            codes = method.on_matrices(copies, "sqeuclidean", ks)
         found |= {(place, name): codes[i] for i, place in enumerate(places)}
     for place, job in enumerate(jobs):
         codes = np.array([found[place, method] for method in job.methods])
