@@ -11,6 +11,7 @@ from tests.strategies import heaps, smooth_tables, tied_tables
 from tutor import Distances, InputError, agglomerate, datasets, distances, normalize
 from tutor.cluster.hierarchical import merges_of, merges_with_head_start
 from tutor.cluster.linkages import LINKAGES
+from tutor.cluster.registry import METHODS
 
 
 def tree_of(table, linkage, metric="sqeuclidean"):
@@ -204,17 +205,49 @@ def test_a_deep_tree_needs_no_recursion_and_prints_briefly():
 
 
 @pytest.mark.parametrize("linkage", [name for name, rule in LINKAGES.items() if rule.in_rounds])
-@pytest.mark.parametrize("metric", ["manhattan", "chebyshev", "sqeuclidean"])
+@pytest.mark.parametrize("count", [1, 3])
 @given(table=tied_tables(2, 40) | smooth_tables())
-def test_a_head_start_changes_no_merge(table, metric, linkage):
-    d = distances(table / 3, metric)
-    plain = merges_of(d.fresh_matrix()[None], linkage, metric)
-    quick = merges_with_head_start(d.fresh_matrix(), linkage, metric)
+def test_a_head_start_changes_no_merge(table, count, linkage):
+    metrics = ["sqeuclidean", "manhattan", "chebyshev"][:count]
+    stack = np.array([distances(table / 3, metric).matrix for metric in metrics])
+    plain = merges_of(stack.copy(), linkage, None)
+    quick = merges_with_head_start(stack, linkage, None)
     assert (quick.first.tolist(), quick.second.tolist()) == (
         plain.first.tolist(),
         plain.second.tolist(),
     )
     assert quick.distance == pytest.approx(plain.distance)
+
+
+@pytest.mark.parametrize("linkage", list(LINKAGES))
+@pytest.mark.parametrize("offset", [1e4, 1e5, 1e6])
+def test_ties_blurred_by_an_offset_are_cut_as_the_tree_is(linkage, offset):
+    rng = np.random.default_rng(0)
+    for n in [8, 15, 40, 150] * 5:
+        d = distances(normalize(rng.integers(0, 20, (n, 2)) / 10 + offset), "sqeuclidean")
+        tree, ks = agglomerate(d, linkage), range(1, n + 1)
+        codes = METHODS[linkage].on_matrices(d.fresh_matrix()[None], d.metric, ks)
+        assert codes[0].tolist() == [tree.codes(k).tolist() for k in ks]
+
+
+@pytest.mark.parametrize("seed", [99, 8646], ids=["between levels", "within a row"])
+def test_a_near_tie_is_left_to_the_plain_loop(seed):
+    rng = np.random.default_rng(seed)
+    upper = np.triu(rng.integers(1, 12, (12, 12)) * (1 + rng.integers(0, 4, (12, 12)) * 6e-11), 1)
+    plain, quick = (
+        merge((upper + upper.T)[None], "average", None)
+        for merge in (merges_of, merges_with_head_start)
+    )
+    assert np.array_equal(quick[:2], plain[:2])
+
+
+@given(table=tied_tables(2, 30) | smooth_tables())
+def test_single_linkage_is_cut_from_the_shortest_tree_as_from_the_loop(table):
+    measured = [distances(table / 3, metric) for metric in ("manhattan", "chebyshev", "euclidean")]
+    trees = [agglomerate(d, "single") for d in measured]
+    for ks in ([1], [2], [len(table) // 2], range(1, len(table) + 1)):
+        codes = METHODS["single"].on_matrices(np.array([d.matrix for d in measured]), None, ks)
+        assert codes.tolist() == [[tree.codes(k).tolist() for k in ks] for tree in trees]
 
 
 @pytest.mark.parametrize("linkage", list(LINKAGES))
@@ -225,3 +258,9 @@ def test_choose_k_cuts_a_large_tied_table_as_the_tree_does(linkage):
         agglomerate(distances(table), linkage),
     )
     assert all(choice.labels(k).equals(tree.cut(k)) for k in range(1, 9))
+
+
+def test_wards_headings_count_the_candidates():
+    steps = tree_of(datasets.abcd(), "ward").steps
+    assert "The 3 possible merges:" in str(steps[1])
+    assert "The only merge left:" in str(steps[2])

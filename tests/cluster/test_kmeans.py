@@ -175,10 +175,11 @@ def test_a_lone_unit_is_at_distance_zero_from_its_leader():
 
 def test_duplicated_rows_end_every_loop():
     fit = relocate([0.1, 0.2, 0.3, 0.2, 0.2, 0.2, 0.2], [3, 4, 2, 1, 2, 3, 1])
-    assert (len(fit.steps), fit.steps[-1].vko) == (3, pytest.approx(0, abs=1e-30))
+    assert (len(fit.steps), fit.steps[-1].vko) == (3, 0)
     fit = optimal_partition([0.5, 0.1, 0.1, 0.1, 0.5, 0.1, 0.3, 0.1, 0.1], 3)
     assert fit.labels.tolist() == [1, 2, 2, 2, 1, 2, 3, 2, 2]
-    assert fit.vko == pytest.approx(0, abs=1e-30)
+    assert fit.vko == 0
+    assert "e−" not in f"{fit} {fit.steps}"
 
 
 @given(tied_tables(least=6, most=14), st.sampled_from([0.1, 1 / 3, 1e-7]), st.integers(2, 5))

@@ -1,3 +1,4 @@
+from itertools import islice
 from unittest.mock import patch
 
 import kmedoids
@@ -67,6 +68,11 @@ def test_too_few_distinct_units():
         pam(distances([1, 1, 1, 5, 5]), 3)
 
 
+def swaps_priced_by(pricer, d, start):
+    with patch.dict(swaps.__globals__, swap_pricer=pricer):
+        return list(islice(swaps(d, start), 100))  # A wrong price can make it circle.
+
+
 @pytest.mark.parametrize("metric", ["manhattan", "sqeuclidean"])
 @given(
     table=tied_tables(8, 40) | smooth_tables(8), k=st.integers(1, 6), far=st.sampled_from([1, 1e9])
@@ -74,6 +80,15 @@ def test_too_few_distinct_units():
 def test_bounds_on_hopeless_swaps_change_no_step(table, k, far, metric):
     table[-1] *= far
     d, start = distances(table / 3, metric).matrix, list(range(k))[::-1]
-    with patch.object(medoid_costs, "_WORTH_BOUNDING", 0):
-        bounded = list(swaps(d, start))
-    assert bounded == list(swaps(d, start))
+    for pricer in (medoid_costs._Bounded, medoid_costs._Screened):
+        assert swaps_priced_by(pricer, d, start) == list(swaps(d, start))
+
+
+@pytest.mark.parametrize("scale", [1e-44, 1e-30, 1, 1e29, 1e50])
+@given(table=tied_tables(8, 40), k=st.integers(1, 6), seed=st.integers(0, 99))
+def test_swaps_too_close_for_single_precision_are_told_apart(table, k, seed, scale):
+    table = table + np.random.default_rng(seed).normal(0, 1e-7, table.shape)
+    d, start = distances(table, "manhattan").matrix * scale, list(range(k))
+    with patch.object(medoid_costs, "_WORTH_SCREENING", 0):
+        screened = list(islice(swaps(d, start), 100))
+    assert screened == list(swaps(d, start))

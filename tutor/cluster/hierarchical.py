@@ -8,8 +8,8 @@ from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints
 from tutor.cluster.kernels.centres import Centres
 from tutor.cluster.kernels.matrices import Matrices
-from tutor.cluster.kernels.merges import Merges, lowest_first
-from tutor.cluster.kernels.neighbours import merge_neighbours
+from tutor.cluster.kernels.merges import Merges
+from tutor.cluster.kernels.neighbours import completed, merge_neighbours, stacked
 from tutor.cluster.linkages import LINKAGES, Linkage, linkages_for
 from tutor.cluster.results.tree import Tree
 from tutor.cluster.ward import increase_in_vko, matrix_of_increases, merge_by_ward
@@ -82,6 +82,7 @@ def as_linkage(linkage: object, metric: str | None) -> str:
 
 
 def _prepared(stack: Floats, linkage: str, metric: str | None) -> Floats:
+    stack = np.require(stack, requirements="W")  # A read-only one is copied.
     if LINKAGES[linkage].geometric and metric is not None and METRICS[metric].is_root:
         stack *= stack
     if LINKAGES[linkage].sums_vko:
@@ -90,20 +91,30 @@ def _prepared(stack: Floats, linkage: str, metric: str | None) -> Floats:
 
 
 def merges_of(stack: Floats, linkage: str, metric: str | None) -> Merges:
-    """The merges for each matrix of a stack, which is overwritten."""
+    """The merges for each matrix of a stack, which is overwritten unless it is read-only."""
     clusters = Matrices(_prepared(stack, linkage, metric))
     merge_all(clusters, LINKAGES[linkage])
     return clusters.merges()
 
 
-def merges_with_head_start(d: Floats, linkage: str, metric: str | None) -> Merges:
-    """The same merges for one matrix, sooner, by a linkage that can merge `in_rounds`."""
-    rule = LINKAGES[linkage]
-    rest, first_unit, sizes, made = merge_neighbours(_prepared(d, linkage, metric), rule)
-    clusters = Matrices(rest[None], sizes)
+# A head start works on a copy of the matrix, which for more units is too dear.
+_MOST_COPIED = 5000
+
+
+def merges_with_head_start(stack: Floats, linkage: str, metric: str | None) -> Merges:
+    """The same merges, and sooner if the linkage can merge `in_rounds`."""
+    # The more matrices share the plain loop, the sooner it beats a round on each of them.
+    rule, enough = LINKAGES[linkage], 3 * len(stack)
+    if not (rule.in_rounds and enough < stack.shape[1] <= _MOST_COPIED):
+        return merges_of(stack, linkage, metric)
+    starts = [merge_neighbours(_prepared(d.copy(), linkage, metric), rule, enough) for d in stack]
+    clusters = stacked(starts)
     merge_all(clusters, rule)
-    (a,), (b,), (entries,) = clusters.merges()
-    return lowest_first([*made, (first_unit[a], first_unit[b], entries)])
+    merges, in_doubt = completed(starts, clusters.merges())
+    for i in np.flatnonzero(in_doubt):  # Only the plain loop settles a near tie as the steps do.
+        for column, plain in zip(merges, merges_of(stack[[i]], linkage, metric), strict=True):
+            column[i] = plain[0]
+    return merges
 
 
 def ward_merges(x: Floats) -> Merges:

@@ -15,7 +15,7 @@ from tutor._common.types import Floats, Ints, TableLike
 from tutor.cluster import starts as starting
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.kernels.runs import Runs
-from tutor.cluster.labels import mean_of, squared_deviations
+from tutor.cluster.labels import cluster_means, squared_deviations
 from tutor.cluster.results.leader_steps import Assign, LeaderStep, Move, Start
 from tutor.cluster.results.partition import Partition
 from tutor.cluster.results.steps import Steps
@@ -32,7 +32,8 @@ def run_kmeans(runs: Runs, leaders: Floats) -> Iterator[tuple[np.ndarray, np.nda
         # Assign: every unit joins its nearest leader.
         nearest = runs.nearest(leaders)
         changed = runs.assign(nearest)
-        yield nearest, runs.clusters  # Report this step, and carry on.
+        # Report this step, and carry on. The two differ only if an empty cluster was refilled.
+        yield nearest, runs.clusters
 
         # A run stops when no unit has changed cluster; ~ means "not".
         runs.stop(where=~changed)
@@ -41,7 +42,7 @@ def run_kmeans(runs: Runs, leaders: Floats) -> Iterator[tuple[np.ndarray, np.nda
 
         # Move: every leader goes to the mean of its units.
         leaders = runs.means()
-    runs.stop(where=changed[changed])
+    runs.stop(where=np.full(len(leaders), True))  # The rounds are used up, so all runs stop.
 
 
 def kmeans(
@@ -151,6 +152,6 @@ def _steps(table: pd.DataFrame, leaders: Floats) -> Steps[LeaderStep]:
         codes = clusters.astype(np.intp)
         steps.append(Assign(table, leaders, codes, before, np.flatnonzero(nearest != codes)))
         if (codes != before).any():
-            leaders, before = np.array([mean_of(x[codes == code]) for code in range(k)]), codes
+            leaders, before = cluster_means(x, codes), codes
             steps.append(Move(table, leaders, codes, codes))
     return Steps.of(steps)

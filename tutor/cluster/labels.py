@@ -14,15 +14,25 @@ def labelled(codes: Ints, units: pd.Index) -> pd.Series:
     return pd.Series(codes + 1, index=units, name="cluster")
 
 
-def cluster_means(x: Floats, codes: Ints, k: int = 0) -> Floats:
-    """One row of means for each cluster; zeros for an empty one."""
-    sums = np.column_stack([np.bincount(codes, column, minlength=k) for column in x.T])
-    return np.asarray(sums / np.bincount(codes, minlength=k).clip(min=1)[:, None])
+def renumbered(codes: Ints) -> Ints:
+    """Along the last axis, the same clusters numbered in the order of their first units."""
+    k, n = int(codes.max()) + 1, codes.shape[-1]
+    rows = codes.reshape(-1, n)
+    clusters, first = rows + k * np.arange(len(rows))[:, None], np.full(k * len(rows), n)
+    np.minimum.at(first, clusters.ravel(), np.tile(np.arange(n), len(rows)))
+    return first.reshape(-1, k).argsort().argsort().take(clusters).reshape(codes.shape)
 
 
-def mean_of(units: Floats) -> Floats:
-    """Measured from one of the units, so that the mean of identical ones is exactly on them."""
-    return np.asarray(units[0] + (units - units[0]).mean(axis=0))
+def cluster_means(x: Floats, codes: Ints) -> Floats:
+    """One row of means for each cluster; zeros for an empty one.
+
+    Each is measured from one of its units, so that the mean of identical ones is exactly on them.
+    """
+    sizes = np.bincount(codes)
+    member = np.zeros((len(sizes), x.shape[1]))
+    member[codes] = x
+    gaps = np.column_stack([np.bincount(codes, gap) for gap in (x - member.take(codes, axis=0)).T])
+    return np.asarray(member + gaps / sizes.clip(min=1)[:, None])
 
 
 def squared_deviations(x: Floats, codes: Ints) -> Floats:

@@ -11,7 +11,7 @@ from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints, TableLike
 from tutor.cluster.kernels.families import Families
 from tutor.cluster.kernels.rows import most_clusters
-from tutor.cluster.labels import cluster_means, mean_of
+from tutor.cluster.labels import cluster_means, squared_deviations
 from tutor.cluster.relocation import best_moves
 from tutor.cluster.results.leader_steps import Bound, LeaderStep
 from tutor.cluster.results.partition import Partition
@@ -24,9 +24,10 @@ def best_partition(
     """Place the units one by one in every possible way, but drop what cannot beat `best`.
 
     A family is all the partitions that place the first few units alike. The units from i on add
-    at least `least_vko_from[i]`, which is their own optimum, found earlier in the same way.
+    at least `least_vko_from[i]`: their own optimum, which `optimal_partition` has found before.
+    The search counts the families that it has `examined`, and gives up after `most` of them.
     """
-    lowest_vko, examined = _vko(x, best), 0
+    lowest_vko, examined = float(squared_deviations(x, best).sum()), 0
     waiting = [Families.everything(k=best.max() + 1, variables=x.shape[1])]
     while waiting:
         families = waiting.pop()
@@ -97,12 +98,6 @@ def _spread_order(x: Floats) -> Ints:
         nearest[order] = -1
         order.append(int(nearest.argmax()))
     return np.array(order)
-
-
-def _vko(x: Floats, codes: Ints) -> float:
-    """Exactly 0 for clusters of identical units: rounding noise would look like room to gain."""
-    clusters = (x[codes == code] for code in np.unique(codes))
-    return float(sum(((units - mean_of(units)) ** 2).sum() for units in clusters))
 
 
 def _check_effort(examined: int, most: int) -> None:

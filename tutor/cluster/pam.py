@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from tutor._common import checks
 from tutor._common.progress import progress
-from tutor._common.ties import first_smallest, tie_bound
+from tutor._common.ties import first_smallest, place_of_smallest, tie_bound
 from tutor._common.types import Floats
-from tutor.cluster.kernels.medoid_costs import SwapCosts, build_costs, count_distinct
+from tutor.cluster.kernels.medoid_costs import build_costs, count_distinct, swap_pricer
 from tutor.cluster.results.medoids import Medoids, MedoidStep
 from tutor.cluster.results.steps import Steps
 from tutor.metrics.distances import Distances, as_distances
@@ -27,16 +27,15 @@ def build(d: Floats, k: int) -> list[int]:
 
 def swaps(d: Floats, medoids: list[int]) -> Iterator[list[int]]:
     """SWAP: make the best exchange of a medoid for another unit, until none lowers the cost."""
-    swap_costs = SwapCosts(d)
+    swap_costs = swap_pricer(d)
     while True:  # The cost falls every time, so no set of medoids comes twice.
         yield medoids  # Report this step, and carry on.
         cost = d[medoids].min(axis=0).sum()  # Each unit's distance to its nearest medoid, summed.
 
         # The cost after every possible swap: a row for each unit, a column for each medoid.
         in_order = sorted(medoids)  # So that of equal swaps, the one of the first medoid wins.
-        cost_if_swapped = swap_costs.of(medoids)
-        # The row and the column of the smallest entry.
-        unit, column = divmod(int(first_smallest(cost_if_swapped.ravel())), len(medoids))
+        cost_if_swapped = swap_costs(medoids)
+        unit, column = place_of_smallest(cost_if_swapped)
 
         if tie_bound(cost_if_swapped[unit, column]) >= cost:  # No gain, allowing for rounding.
             return

@@ -10,16 +10,17 @@ from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.progress import slices
 from tutor._common.types import Floats, Ints
-from tutor.cluster.hierarchical import merges_of, merges_with_head_start, ward_merges
+from tutor.cluster.hierarchical import merges_with_head_start, ward_merges
 from tutor.cluster.kernels.medoid_costs import nearest_medoid
 from tutor.cluster.kernels.merges import cut_all
+from tutor.cluster.kernels.spanning import single_cuts
 from tutor.cluster.kmeans import best_of_starts
+from tutor.cluster.labels import renumbered
 from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.pam import build, swaps
 from tutor.cluster.starts import affordable_starts, drawn_starts
@@ -29,8 +30,6 @@ from tutor.metrics.distances import Distances, square_matrix
 _ENTRIES_AT_ONCE = 2**22
 # Up to this many units, a stack of matrices is faster than one table after another.
 _MOST_STACKED = 400
-# Fewer matrices than this are faster one by one.
-_WORTH_STACKING = 16
 
 # From the matrices, their distance's name and the ks; or the tables, ks, generator and starts.
 OnMatrices = Callable[[Floats, str | None, Sequence[int]], Ints]
@@ -38,7 +37,7 @@ OnTables = Callable[[Floats, Sequence[int], np.random.Generator, int | None], In
 
 
 class Method(NamedTuple):
-    """A method works `on_matrices`, which it may overwrite, or `on_tables`, or on both."""
+    """It works `on_matrices`, which it may overwrite if writeable, `on_tables`, or on both."""
 
     title: str
     # The Python that gives its labels, from the table z or the distances d.
@@ -47,14 +46,26 @@ class Method(NamedTuple):
     on_tables: OnTables | None = None
     # It reasons about centres, so it needs Euclidean distances.
     geometric: bool = False
-    # Its clusters are represented by units, not by means, and it leaves its matrices whole.
+    # Its clusters are represented by units, not by means.
     has_medoids: bool = False
+
+    @property
+    def needs_centres(self) -> bool:
+        """A method that works on tables alone never sees a distance, so it can follow no other."""
+        return self.geometric or self.on_matrices is None
 
 
 def _linkage(name: str, stack: Floats, metric: str | None, ks: Sequence[int]) -> Ints:
-    if LINKAGES[name].in_rounds and len(stack) < _WORTH_STACKING:
-        return np.concatenate([cut_all(merges_with_head_start(d, name, metric), ks) for d in stack])
-    return cut_all(merges_of(stack, name, metric), ks)
+    return cut_all(merges_with_head_start(stack, name, metric), ks)
+
+
+def _single(stack: Floats, metric: str | None, ks: Sequence[int]) -> Ints:
+    codes, in_doubt = single_cuts(stack, ks)
+    if in_doubt.any():  # Only the lesson's loop breaks ties by the lesson's rule.
+        codes[in_doubt] = _linkage(
+            "single", stack if in_doubt.all() else stack[in_doubt], metric, ks
+        )
+    return codes
 
 
 def _ward(tables: Floats, ks: Sequence[int], _rng: object, _starts: object) -> Ints:
@@ -67,8 +78,8 @@ def _pam(stack: Floats, _metric: str | None, ks: Sequence[int]) -> Ints:
         built = build(d, max(ks))  # BUILD for a smaller k is the start of this one.
         for place, k in enumerate(ks):
             *_, final = swaps(d, built[:k])
-            found[place] = pd.factorize(nearest_medoid(d, final))[0]
-    return codes
+            found[place] = nearest_medoid(d, final)
+    return renumbered(codes)
 
 
 def _kmeans(
@@ -79,32 +90,33 @@ def _kmeans(
     for place, k in enumerate(ks):
         if k > 1:
             lots = drawn_starts(tables, k, starts or affordable_starts(n, m, k), rng)
-            codes[:, place] = [pd.factorize(best)[0] for best in best_of_starts(tables, lots)[0]]
+            codes[:, place] = renumbered(best_of_starts(tables, lots)[0])
     return codes
 
 
+_SHORTCUTS: dict[str, OnMatrices] = {"single": _single}
 METHODS = {
     **{
         name: Method(
             linkage.title,
             f'tutor.agglomerate(d, "{name}").cut({{k}})',
-            partial(_linkage, name),
+            _SHORTCUTS.get(name, partial(_linkage, name)),
             _ward if linkage.sums_vko else None,
             linkage.geometric,
         )
         for name, linkage in LINKAGES.items()
     },
     "pam": Method("PAM", "tutor.pam(d, {k}).labels", _pam, has_medoids=True),
-    "kmeans": Method(
-        "k-means", "tutor.kmeans(z, {k}, starts={starts}).labels", on_tables=_kmeans, geometric=True
-    ),
+    "kmeans": Method("k-means", "tutor.kmeans(z, {k}, starts={starts}).labels", on_tables=_kmeans),
 }
 
 
 def methods_for(metric: str) -> list[str]:
     """The methods that make sense on a distance."""
     return [
-        name for name, each in METHODS.items() if METRICS[metric].has_centres or not each.geometric
+        name
+        for name, each in METHODS.items()
+        if METRICS[metric].has_centres or not each.needs_centres
     ]
 
 
@@ -122,7 +134,7 @@ def as_procedure(method: object, metric: object) -> tuple[str, str]:
 
 def method_for(d: Distances, method: object, usual: str) -> str:
     """A method that suits the distances; by default `usual`, or PAM where that does not."""
-    fitting = [name for name, each in METHODS.items() if not each.geometric]
+    fitting = [name for name, each in METHODS.items() if not each.needs_centres]
     if d.metric is not None:
         fitting = [
             name for name in methods_for(d.metric) if d.has_centres or METHODS[name].on_matrices
@@ -145,11 +157,13 @@ def stacks(count: int, n: int) -> list[slice]:
 
 def stack_of(tables: Sequence[Floats] | Floats, metrics: Iterable[str]) -> Floats:
     """The tables' distance matrices. A single one, which may be huge, is not copied."""
-    matrices = [
+    matrices = (
         square_matrix(metric, x, np.ones(x.shape[1]))
         for x, metric in zip(tables, metrics, strict=False)
-    ]
-    return matrices[0][None] if len(matrices) == 1 else np.array(matrices)
+    )
+    if len(tables) == 1:
+        return next(matrices)[None]
+    return np.fromiter(matrices, (float, (len(tables[0]),) * 2), len(tables))
 
 
 def cluster_tables(

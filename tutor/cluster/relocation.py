@@ -11,7 +11,7 @@ from tutor._common import checks
 from tutor._common.progress import progress
 from tutor._common.ties import first_smallest, tie_bound
 from tutor._common.types import Floats, Ints, LabelsLike, TableLike
-from tutor.cluster.labels import cluster_means, mean_of, squared_deviations
+from tutor.cluster.labels import cluster_means, squared_deviations
 from tutor.cluster.results.leader_steps import LeaderStep, Relocation, Start
 from tutor.cluster.results.partition import Partition
 from tutor.cluster.results.steps import Steps
@@ -27,7 +27,7 @@ def best_moves(x: Floats, labels: Ints) -> Iterator[UnitMove]:
     to_centre = _squared_distances(x, labels, range(labels.max() + 1))
     while True:
         size = np.bincount(labels)  # How many units each cluster has.
-        to_own_centre = to_centre[labels, units]
+        to_own_centre = to_centre[labels, units]  # From each column, the row of the unit's cluster.
 
         # Leaving saves n/(n − 1) × the squared distance. A unit that is alone saves 0.
         saving = (size / np.maximum(size - 1, 1))[labels] * to_own_centre
@@ -35,7 +35,8 @@ def best_moves(x: Floats, labels: Ints) -> Iterator[UnitMove]:
         cost = (size / (size + 1))[:, None] * to_centre
         cost[labels, units] = np.inf
 
-        change = tie_bound(cost.min(axis=0)) - saving  # tie_bound allows for rounding.
+        # What each unit's best move does to VKO. A gain as small as rounding noise counts as none.
+        change = tie_bound(cost.min(axis=0)) - saving
         unit, vko = int(first_smallest(change)), to_own_centre.sum()
         # Go on only while VKO really falls: then no partition comes twice, and the loop ends.
         if change[unit] >= 0 or vko >= vko_before:
@@ -48,7 +49,9 @@ def best_moves(x: Floats, labels: Ints) -> Iterator[UnitMove]:
 
 def _squared_distances(x: Floats, labels: Ints, clusters: Iterable[int]) -> Floats:
     x = x - x[0]  # A large common offset would cost precision.
-    centres = np.array([mean_of(x[labels == cluster]) for cluster in clusters])
+    # As in `cluster_means`, but faster for the two centres that a move shifts.
+    members = (x[labels == cluster] for cluster in clusters)
+    centres = np.array([units[0] + (units - units[0]).mean(axis=0) for units in members])
     return cdist(centres, x, "sqeuclidean")
 
 

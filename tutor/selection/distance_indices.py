@@ -11,6 +11,7 @@ from tutor._common.printout import Arithmetic, Working
 from tutor._common.progress import slices
 from tutor._common.ties import tie_bound
 from tutor._common.types import Bools, Floats, Ints, LabelsLike
+from tutor.cluster.kernels.rows import first_identical_row
 from tutor.cluster.labels import as_split
 from tutor.metrics.distances import Distances, as_distances
 
@@ -18,14 +19,24 @@ from tutor.metrics.distances import Distances, as_distances
 _NOISE_BITS = 18
 
 
+def _summed(rows: Floats, into: Ints, count: int) -> Floats:
+    """`count` sums. Column i of `into` lists those to which row i is added."""
+    starts = np.arange(len(rows) + 1) * len(into)
+    members = csc_array((np.ones(into.size), into.T.ravel(), starts), (count, len(rows)))
+    return np.asarray(members @ rows)
+
+
+def _totals(d: Floats, clusters: Ints, count: int) -> Floats:
+    """Each cluster's total distance to each unit. Units that never part are summed only once."""
+    first, group = np.unique(first_identical_row(clusters.T), return_inverse=True)
+    return _summed(_summed(d, group[None], len(first)), clusters[:, first], count)
+
+
 def silhouettes_of(d: Floats, codes: Ints) -> Floats:
     """Every unit's silhouette width in every partition of `codes` (partitions × units)."""
     (count, n), k = codes.shape, int(codes.max()) + 1
     rows, units = np.arange(count)[:, None] * k + codes, np.arange(n)
-    members = csc_array(
-        (np.ones(count * n), rows.T.ravel(), np.arange(n + 1) * count), (count * k, n)
-    )
-    totals, sizes = members @ d, np.bincount(rows.ravel(), minlength=count * k)
+    totals, sizes = _totals(d, rows, count * k), np.bincount(rows.ravel(), minlength=count * k)
     a = totals[rows, units] / (sizes[rows] - 1).clip(min=1)
     totals /= sizes.clip(min=1)[:, None]
     totals[rows, units] = totals[sizes == 0] = np.inf

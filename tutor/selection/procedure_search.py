@@ -55,7 +55,7 @@ def _normalizations_for(scale: str, given: Names) -> list[str]:
 def _fits(method: str, metric: str) -> bool:
     """Methods that reason about centres run once: under squared Euclidean, not also its root."""
     return method in methods_for(metric) and not (
-        METHODS[method].geometric and METRICS[metric].is_root
+        METHODS[method].needs_centres and METRICS[metric].is_root
     )
 
 
@@ -112,11 +112,11 @@ def _run(
     if _needs_matrix(methods, index):
         matrices = stack_of([job.x for job in jobs], [job.metric for job in jobs])
     found: dict[tuple[int, str], Ints] = {}
-    scratch = np.empty_like(matrices)
+    matrices.flags.writeable = False
     for name in methods:
         places = [place for place, job in enumerate(jobs) if name in job.methods]
         if on_matrices := METHODS[name].on_matrices:
-            stack = matrices.take(places, axis=0, out=scratch[: len(places)], mode="clip")
+            stack = matrices if len(places) == len(jobs) else matrices[places]
             codes = on_matrices(stack, "sqeuclidean", ks)
         else:
             tables = np.array([jobs[place].x for place in places])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from tutor._common.progress import in_threads, progress, slices
-from tutor._common.ties import TOLERANCE, tie_bound
+from tutor._common.ties import SURELY_APART, SURELY_TIED, tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.kernels.merges import Merges, lowest_first
 from tutor.cluster.kernels.rows import first_identical_row, single_precision_error
@@ -13,9 +13,6 @@ from tutor.cluster.kernels.rows import first_identical_row, single_precision_err
 Cost = Callable[[Floats, Floats, Floats], Floats]
 
 _ENTRIES_AT_ONCE, _ENTRIES_PER_THREAD = 2**17, 2**22
-# Costs closer than the first are a tie, and those further apart than the second are not. In
-# between, the tie rule depends on what else is on offer, and so on the order of the merges.
-_SURELY_TIED, _SURELY_APART = 1 + TOLERANCE / 10, 1 + 3 * TOLERANCE
 
 
 class Centres:
@@ -86,8 +83,8 @@ class Centres:
         """All merges from the cheapest up; tied ones in reading order."""
         merges = lowest_first(self._made)
         costs = np.sort(merges.distance[0])
-        near = costs[1:] <= costs[:-1] * _SURELY_APART
-        unclear = near & (costs[1:] > costs[:-1] * _SURELY_TIED)
+        near = costs[1:] <= costs[:-1] * SURELY_APART
+        unclear = near & (costs[1:] > costs[:-1] * SURELY_TIED)
         if ((unclear[1:] & near[:-1]) | (unclear[:-1] & near[1:])).any():
             self.has_near_tie = True
         return merges
@@ -135,7 +132,7 @@ class Centres:
             floors[each, best[rows]] = np.inf
             runner_up[rows] = floors[each, floors.argmin(axis=1)]
         self._partner[looking], self._lowest[looking] = best, self._costs(looking, best)
-        ceilings = self._lowest[looking] * _SURELY_APART / self._scale / self._scale
+        ceilings = self._lowest[looking] * SURELY_APART / self._scale / self._scale
         if (unsure := runner_up <= ceilings).any():
             self._decide(looking[unsure], ceilings[unsure])
 
@@ -148,6 +145,6 @@ class Centres:
             self._lowest[looking[rows]] = lowest = np.minimum.reduceat(costs, starts)
             tied = costs <= tie_bound(lowest)[row]
             self._partner[looking[rows]] = np.minimum.reduceat(np.where(tied, q, len(self)), starts)
-            unclear = (costs > lowest[row] * _SURELY_TIED) & (costs <= lowest[row] * _SURELY_APART)
+            unclear = (costs > lowest[row] * SURELY_TIED) & (costs <= lowest[row] * SURELY_APART)
             if unclear.any():
                 self.has_near_tie = True

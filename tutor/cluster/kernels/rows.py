@@ -5,7 +5,7 @@ import numpy as np
 from tutor._common.types import Floats, Ints
 
 
-def first_identical_row(x: Floats) -> Ints:
+def first_identical_row(x: Floats | Ints) -> Ints:
     """For each unit, the first row that holds the same values."""
     x = np.ascontiguousarray(x.reshape(len(x), -1) + 0.0)  # −0 and 0 differ as bytes.
     rows = x.view(f"V{x.itemsize * x.shape[1]}").ravel()

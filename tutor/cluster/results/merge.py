@@ -207,13 +207,12 @@ class Merge(Step):
         k = len(self.matrix)
         if self.tree.rule.sums_vko and self.tree.table is not None:
             pairs = k * (k - 1) // 2
-            possible = counted(pairs, "possible merge")
+            if pairs > _MOST_SHOWN:
+                heading = f"The best {_MOST_SHOWN} of the {counted(pairs, 'possible merge')}:"
+            else:
+                heading = f"The {pairs} possible merges:" if pairs > 1 else "The only merge left:"
             return [
-                Sentence(
-                    f"The best {_MOST_SHOWN} of the {possible}:"
-                    if pairs > _MOST_SHOWN
-                    else f"The {possible}:"
-                ),
+                Sentence(heading),
                 self.grid_of_candidates(),
                 Sentence("The VKO of the chosen one, variable by variable:"),
                 Arithmetic(self.terms()),
