@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,18 @@ def test_imports_run_one_way():
                 assert LAYER_OF.get(name, LAYER_OF["io"]) <= own, f"{path}: {name}"
             elif package in ("matplotlib", "ipywidgets", "anywidget"):
                 assert own >= LAYER_OF["_graphics"], f"{path}: {package}"
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {
+        ".".join(p.relative_to(ROOT).with_suffix("").parts): p for p in ROOT.glob("tutor/**/*.py")
+    }
+    needs = {
+        module: {name for found in imports_in(path) for name in (found, found.rpartition(".")[0])}
+        for module, path in paths.items()
+    }
+    order = list(TopologicalSorter(needs).static_order())
+    assert order.index("tutor.analysis.report") < order.index("tutor.analysis.result")
 
 
 def test_import_loads_no_drawing_library():

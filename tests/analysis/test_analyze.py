@@ -10,8 +10,8 @@ import pytest
 import tutor
 from tutor import InputError, analyze, datasets
 from tutor.analysis.columns import Role, roles_of
+from tutor.analysis.result import Analysis
 from tutor.analysis.source import source_of
-from tutor.analysis.steps import Analysis
 from tutor.metrics.normalization import NORMALIZATIONS
 
 SEVEN = pd.DataFrame(

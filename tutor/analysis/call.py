@@ -8,8 +8,9 @@ import pandas as pd
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor.analysis.columns import usual_variables
+from tutor.analysis.result import Analysis
 from tutor.analysis.source import TableOrFile, source_of
-from tutor.analysis.steps import FILL, KEEP, LEAVE_OUT, Analysis, named
+from tutor.analysis.steps import FILL, KEEP, LEAVE_OUT, named
 from tutor.cluster.registry import METHODS
 from tutor.metrics.catalogue import METRICS
 from tutor.metrics.normalization import normalization_code

@@ -18,7 +18,7 @@ from tutor._common.errors import InputError
 from tutor._common.notation import localize
 from tutor._common.pages import render
 from tutor.analysis.columns import USABLE
-from tutor.analysis.steps import FILL, Analysis
+from tutor.analysis.steps import FILL, FiveSteps
 from tutor.cluster.agreement import agreement
 from tutor.cluster.labels import labelled
 from tutor.cluster.registry import cluster_units
@@ -64,11 +64,11 @@ def _picture(ax: Axes) -> Picture:
     return Picture(b64encode(file.getvalue()).decode(), shown, round(shown * height / width))
 
 
-def _pictures(analysis: Analysis, boxed: list[Any]) -> Iterator[tuple[str, Picture]]:
+def _pictures(analysis: FiveSteps, boxed: list[Any]) -> Iterator[tuple[str, Picture]]:
     labels, tree = analysis.labels, analysis.tree
     if tree:
         yield "dendrogram", _picture(plot.dendrogram(tree, analysis.k))
-    if analysis.method == "ward" and tree:
+    if tree and tree.rule.sums_vko:
         yield "elbow", _picture(plot.elbow(tree, analysis.k, most=analysis.ks[-1]))
     yield "silhouette", _picture(plot.silhouette(analysis.d, labels))
     if analysis.d.has_centres:
@@ -106,7 +106,7 @@ def _rows(column: pd.Series, labels: pd.Series, with_median: bool) -> Iterator[R
         yield Row("missing, n", [*map(str, gaps.groupby(labels).sum()), str(gaps.sum())], True)
 
 
-def _description(analysis: Analysis, variables: list[Any]) -> list[Row]:
+def _description(analysis: FiveSteps, variables: list[Any]) -> list[Row]:
     labels = analysis.labels
     table = analysis.source.table.loc[labels.index, variables]
     if analysis.scale == "interval-valued":
@@ -115,7 +115,7 @@ def _description(analysis: Analysis, variables: list[Any]) -> list[Row]:
     return [row for name in variables for row in _rows(table[name], labels, name in medians)]
 
 
-def _stability(analysis: Analysis) -> Replication | None:
+def _stability(analysis: FiveSteps) -> Replication | None:
     """None if half of the units are too few for k clusters."""
     try:
         return replicate(analysis.d, analysis.k, analysis.method)
@@ -123,7 +123,7 @@ def _stability(analysis: Analysis) -> Replication | None:
         return None
 
 
-def _second_opinion(analysis: Analysis) -> tuple[str, float]:
+def _second_opinion(analysis: FiveSteps) -> tuple[str, float]:
     """Another method on the same distances, and how far it agrees."""
     others = set(analysis.options["method"]) - {analysis.method}
     method = next(name for name in ("pam", "ward", "average", "complete") if name in others)
@@ -131,7 +131,7 @@ def _second_opinion(analysis: Analysis) -> tuple[str, float]:
     return method, agreement(analysis.labels, labelled(codes, analysis.x.index))
 
 
-def _script(analysis: Analysis, replicated: bool, second_method: str) -> str:
+def _script(analysis: FiveSteps, replicated: bool, second_method: str) -> str:
     """The analysis's own script, and the lines that print the report's numbers."""
     raw = "known" if analysis.chosen.get("missing") == FILL else "x"
     calls = (
@@ -152,7 +152,7 @@ def _script(analysis: Analysis, replicated: bool, second_method: str) -> str:
     return "\n".join(lines)
 
 
-def page(analysis: Analysis, title: str | None) -> str:
+def page(analysis: FiveSteps, title: str | None) -> str:
     """The whole report, as HTML that needs no other file."""
     labels, file, used = analysis.labels, analysis.source.file, analysis.x.columns.tolist()
     stability, second = _stability(analysis), _second_opinion(analysis)

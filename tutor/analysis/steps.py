@@ -7,8 +7,6 @@ from collections.abc import Mapping
 from contextlib import redirect_stdout
 from functools import cached_property
 from io import StringIO
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,9 +16,6 @@ from pandas.api.types import is_numeric_dtype
 from tutor._common import checks
 from tutor._common.checks import is_measured
 from tutor._common.errors import InputError, listing
-from tutor._common.files import path_ending_in, save_new
-from tutor._common.notation import counted
-from tutor._common.printout import Block, Printable, Sentence
 from tutor._common.types import Floats
 from tutor.analysis.columns import USABLE, Role, is_skewed, refuse_unusable, usual_variables
 from tutor.analysis.source import Source
@@ -30,7 +25,6 @@ from tutor.cluster.labels import labelled
 from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.registry import METHODS, cluster_units, methods_for
 from tutor.cluster.starts import affordable_starts
-from tutor.io.writing import table_bytes
 from tutor.metrics.binary import SIMILARITIES
 from tutor.metrics.catalogue import METRICS, metrics_for
 from tutor.metrics.distances import distances
@@ -49,7 +43,7 @@ COMMON = {
 }
 _MOST_CLUSTERS = 9
 # PAM runs once for every k, which takes too long on a larger table.
-_MOST_FOR_PAM = 2000
+MOST_FOR_PAM = 2000
 
 
 def named(names: object, among: pd.Index, what: str) -> list[Any]:
@@ -65,21 +59,8 @@ def _metrics_on(scale: str) -> list[str]:
     return [*metrics, "correlation"] if scale in ("interval", "ratio") else metrics
 
 
-class Analysis(Printable):
-    """A table taken through the five steps. Made by `analyze`, and by the explorer.
-
-    Each step takes the `wished` choice if that suits the steps before it, and else a usual one.
-
-    Attributes
-    ----------
-    x, z, d, tree
-        The units and variables that were used; the same after logarithms and normalisation;
-        their distances; and the tree, or None if the method has none.
-    options, chosen
-        For each step that applies, what suits the table and what was taken.
-    skewed, logarithms
-        The variables that logarithms would help, and the formula for each that got them.
-    """
+class FiveSteps:
+    """Each step takes the `wished` choice if that suits the steps before, or else a usual one."""
 
     def __init__(self, source: Source, wished: Mapping[str, Any]) -> None:
         self.source, self._wished = source, wished
@@ -219,7 +200,7 @@ class Analysis(Printable):
 
     def _methods(self) -> list[str]:
         methods = methods_for(self.metric)
-        if len(self.x) > _MOST_FOR_PAM:
+        if len(self.x) > MOST_FOR_PAM:
             return [name for name in methods if not METHODS[name].has_medoids]
         return methods
 
@@ -313,80 +294,3 @@ class Analysis(Printable):
         else:
             lines.append("tutor.plot.scatter(d, labels)")
         return "\n".join(lines)
-
-    @property
-    def notes(self) -> list[str]:
-        """What was done to the table that the reader might not expect, and what to consider."""
-        notes = []
-        if self.source.repeated:
-            notes.append(f"Units that share a name are numbered: {listing(self.source.repeated)}.")
-        notes += [f"Not used ({why}): {listing(names)}." for why, names in self.set_aside.items()]
-        if kept := self.kept_back:
-            notes.append(f"Kept back, to check the clusters with: {listing(kept)}.")
-        if self.scale == "mixed":
-            notes.append("Gower's distance weighs all variables alike, and needs no normalising.")
-        if cure := self.chosen.get("missing"):
-            found = counted(self.gaps, "missing value")
-            left = f"left out {counted(len(self.incomplete), 'unit')} ({listing(self.incomplete)})"
-            if cure != LEAVE_OUT:
-                done = {FILL: "filled with the median", KEEP: "each pair uses what both units have"}
-                notes.append(f"{found}: {done[cure]}.")
-            if self.incomplete:
-                notes.append(f"{found}: {left}." if cure == LEAVE_OUT else f"No values: {left}.")
-        if self.logarithms:
-            taken = (f"{formula} of '{name}'" for name, formula in self.logarithms.items())
-            notes.append(f"Logarithms: {', '.join(taken)}.")
-        if skewed := [name for name in self.skewed if name not in self.logarithms]:
-            notes.append(
-                f"Skewed: {listing(skewed)}. A few large values may decide the clusters; "
-                "try logarithms."
-            )
-        if len(self.x) > _MOST_FOR_PAM:
-            notes.append(f"Above {counted(_MOST_FOR_PAM, 'unit')}, call tutor.pam yourself.")
-        return notes
-
-    def blocks(self) -> list[Block]:
-        sizes = ", ".join(map(str, self.labels.value_counts().sort_index()))
-        steps = {step: self.chosen[step] for step in COMMON if step in self.chosen}
-        choices = {"variables": listing(self.x.columns, 12)} | steps
-        return [
-            Sentence(
-                f"{counted(len(self.x), 'unit')} in {self.k} clusters of sizes {sizes}.", True
-            ),
-            *(Sentence(f"{step}: {choice}") for step, choice in choices.items()),
-            *map(Sentence, self.notes),
-        ]
-
-    def report(self, path: str | PathLike[str] | None = None, *, title: str | None = None) -> Path:
-        """Write the methods, results, figures, references and script as one web page.
-
-        A file that exists is never replaced: the new one gets a number, and its name is printed.
-        """
-        return _announced(self.write_report(path, title))
-
-    def write_report(self, path: str | PathLike[str] | None, title: str | None = None) -> Path:
-        """`report`, without a word."""
-        from tutor.analysis.report import page  # It loads matplotlib.
-
-        target = path_ending_in([".html"], path or self._name_for("report.html"))
-        return save_new(target, page(self, title).encode())
-
-    def save(self, path: str | PathLike[str] | None = None) -> Path:
-        """Write the whole table with a column of clusters, which is empty for a unit left out.
-
-        As with `report`, a file that exists is never replaced.
-        """
-        target = path_ending_in([".xlsx", ".csv"], path or self._name_for("clusters.xlsx"))
-        heading = "cluster"
-        while heading in self.source.table:
-            heading = f"new {heading}"
-        table = self.source.table.assign(**{heading: self.labels.astype("Int64")})
-        return _announced(save_new(target, table_bytes(table, target.suffix)))
-
-    def _name_for(self, result: str) -> str:
-        return f"{self.source.file.stem}_{result}" if self.source.file else result
-
-
-def _announced(path: Path) -> Path:
-    print(f"Saved as '{path}'.")
-    return path
