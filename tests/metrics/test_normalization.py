@@ -47,3 +47,8 @@ def test_a_column_without_spread_is_named(values, code):
 def test_ratio_normalisations_refuse_negative_values():
     with pytest.raises(InputError, match=r"Kredarica.*temp_pmin.*n1 to n5"):
         normalize(datasets.stations(), "n6")
+
+
+@pytest.mark.parametrize("name", ["standardize", "standardise", "Standardise"])
+def test_either_spelling_standardises(name):
+    assert normalize([2, 4, 6], name)[0].tolist() == [-1, 0, 1]

@@ -82,8 +82,9 @@ def explain(x: Floats, _weights: Floats, i: int, k: int, rule: Similarity, root:
     a, b, c, d = (number(count.item()) for count in counts)
     top, bottom = (number(part.item()) for part in rule.fraction(*counts))
     s = _similarity(rule, x[[i]], x[[k]]).item()
+    fraction = f"s = {rule.formula} = {top}/{bottom}"
     return [
         f"both 1: a = {a}; only the first: b = {b}; only the second: c = {c}; both 0: d = {d}",
-        f"s = {rule.formula} = {top}/{bottom}{', taken as' if bottom == '0' else ' ='} {number(s)}",
+        f"{fraction}, taken as {number(s)}" if bottom == "0" else f"{fraction} = {number(s)}",
         f"√(1 − s) = {number(np.sqrt(1 - s))}" if root else f"1 − s = {number(1 - s)}",
     ]

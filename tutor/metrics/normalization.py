@@ -96,15 +96,16 @@ NORMALIZATIONS = {
     "n13": Normalization("midrange", "midrange", "half range"),
     "weber": Normalization("weber", "spatial median", "MAD about the center"),
 }
-_CODES = {code: code for code in NORMALIZATIONS} | {
-    rule.name: code for code, rule in NORMALIZATIONS.items()
+_CODES = {
+    **{code: code for code in NORMALIZATIONS},
+    **{rule.name: code for code, rule in NORMALIZATIONS.items()},
+    "standardise": "n1",
 }
 
 
 def normalization_code(method: object) -> str:
     """The code for a code or a plain name."""
-    spelling = method.replace("standardise", "standardize") if isinstance(method, str) else method
-    return _CODES[as_choice(spelling, _CODES, "normalisation")]
+    return _CODES[as_choice(method, _CODES, "normalisation")]
 
 
 def _logarithms(table: pd.DataFrame, log: bool | Hashable | Iterable[Hashable]) -> dict[Any, str]:
