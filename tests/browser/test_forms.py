@@ -166,6 +166,12 @@ def test_a_lecturers_names_stay_text_and_are_read_whole(page, visit):
     assert question.judge(entries).status == "right"
 
 
+def test_a_leaders_boxes_say_which_is_x_and_which_y(page, visit):
+    visit(exercises.lesson(4)[2].html())
+    for name in "XY":
+        expect(page.get_by_label(f"leader 2, {name}")).to_have_attribute("placeholder", name)
+
+
 def test_a_browser_may_refuse_to_store_answers(page, visit):
     refuse = "Storage.prototype.setItem = () => { throw new Error() }"
     visit(f"<script>{refuse}</script>{exercises.lesson(0)[1].html()}")

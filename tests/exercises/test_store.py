@@ -184,3 +184,12 @@ def test_a_lesson_run_for_the_site_leaves_a_form_and_no_file(tmp_path):
     assert "<tutor-form data-spec" in outputs[1].data["text/html"]
     assert "Run All Cells" not in outputs[2].data["text/html"]
     assert not list(tmp_path.iterdir())
+
+
+def test_a_lesson_saved_before_its_answer_does_not_say_that_there_is_none(tmp_path):
+    source = "from tutor import exercises\nexercises.lesson(2).ask(1)"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    spare = NotebookClient(notebook).execute(cwd=tmp_path).cells[0].outputs[2]
+    assert (
+        spare.data["text/plain"] == "To go on, choose Run ▸ Run All Cells. Your answers come back."
+    )

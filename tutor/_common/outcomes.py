@@ -63,7 +63,9 @@ def look_up(kind: Kind, outcomes: Iterable[Outcome], fallback: str, value: Any) 
 
 @dataclass(frozen=True)
 class Field:
-    """What to show, and how to judge. `options` are units or choices; `size` is a row's length.
+    """What to show, and how to judge. `size` is a row's length.
+
+    `options` are the units, the choices, or the labels of a row's boxes.
 
     >>> field = Field("number", outcomes=[Outcome([(2.49, 2.51)], right=True)], fallback="No.")
     >>> field.look_up(2.5).right, field.look_up(3).message

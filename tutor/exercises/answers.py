@@ -187,12 +187,15 @@ class Number(_Numeric):
         return number(given)
 
 
+@dataclass(frozen=True)
 class Numbers(_Numeric):
-    """Several numbers in a stated order.
+    """Several numbers in a stated order. Their empty boxes show the `labels`, such as X and Y.
 
     >>> Numbers([1, 2.5]).judge("1; 2,5").status
     'right'
     """
+
+    labels: Sequence[str] = dataclasses.field(default=(), kw_only=True)
 
     def read(self, value: Plain) -> list[float]:
         if isinstance(value, dict):  # Saving a notebook sorts the keys, so their order is no guide.
@@ -208,7 +211,7 @@ class Numbers(_Numeric):
         return list(map(as_number, items))
 
     def blank_field(self) -> Field:
-        return Field("row", size=len(self.key))
+        return Field("row", list(self.labels), len(self.key))
 
     def _entry(self, value: Plain) -> list[str]:
         fits = isinstance(value, list) and len(value) == len(self.key)

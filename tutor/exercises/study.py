@@ -88,7 +88,10 @@ class Exercise:
 
     def _describe(self) -> tuple[dict[str, Any], Panel]:
         state = self._store.state(self._number, self.question, EDITION)
-        return state | {"progress": self._progress()}, self.verdict().panel()
+        # A notebook may be saved before the answer is given, so it must not say there is none.
+        verdict = self.verdict()
+        spare = Panel("", [], GREY) if verdict.is_blank else verdict.panel()
+        return state | {"progress": self._progress()}, spare
 
     def check(self, answer: object) -> None:
         """Keep an answer, and display the verdict on it."""

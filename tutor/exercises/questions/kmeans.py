@@ -36,7 +36,8 @@ def _run(draw: Draw) -> tuple[pd.DataFrame, list[LeaderStep]]:
 def _leader(move: LeaderStep, place: int) -> Answer:
     members = move.table.to_numpy()[move.codes == place]
     own = Mistake("old leader left out", "The unit that was the leader is a member like any other.")
-    return Numbers(move.positions[place], {own: members[1:].mean(axis=0)} | of_a_mean(members))
+    slips = {own: members[1:].mean(axis=0)} | of_a_mean(members)
+    return Numbers(move.positions[place], slips, labels=["X", "Y"])
 
 
 def assign(draw: Draw) -> Question:

@@ -28,9 +28,9 @@ function newId() {
   return `tutor-${Math.random().toString(36).slice(2)}`;
 }
 
-function numberBox(label) {
+function numberBox(label, placeholder = "") {
   // Not inputmode="decimal": a phone's keypad has no minus and no slash.
-  return node("input", { type: "text", "aria-label": label, maxlength: 60, spellcheck: false });
+  return node("input", { type: "text", "aria-label": label, placeholder, maxlength: 60, spellcheck: false });
 }
 
 function chip(type, name, words, label = words) {
@@ -49,8 +49,10 @@ const CONTROLS = {
     typedIn(box.appendChild(node("textarea", { "aria-label": label, rows: 6, maxlength: 20000 }))),
 
   row(box, field, label) {
-    for (let place = 1; place <= field.size; place++)
-      box.append(numberBox(`${label}, number ${place} of ${field.size}`));
+    for (let place = 1; place <= field.size; place++) {
+      const name = field.options[place - 1];
+      box.append(numberBox(`${label}, ${name ?? `number ${place} of ${field.size}`}`, name));
+    }
     return {
       get: () => inputsOf(box).map((input) => input.value),
       set: (entry) => inputsOf(box).forEach((input, i) => (input.value = entry?.[i] ?? "")),
