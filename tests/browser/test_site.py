@@ -5,15 +5,18 @@ import os
 import shutil
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 import nbformat
+import numpy as np
 import pytest
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.exercises.solved import solutions
@@ -33,6 +36,21 @@ STICKING_OUT = """[...Reveal.getCurrentSlide().querySelectorAll(".sheet *")]
 TYPE_SIZE = (
     'parseFloat(getComputedStyle(Reveal.getCurrentSlide().querySelector(".sheet")).fontSize)'
 )
+# Steps a player to its end, and gives the steps at which a board is cut off or under 16 pixels.
+UNREADABLE_STEPS = """async (player) => {
+    const found = [];
+    const unreadable = (b) => b.scrollHeight > b.clientHeight || b.scrollWidth > b.clientWidth + 1
+        || parseFloat(getComputedStyle(b).fontSize) < 16;
+    do {
+        await null;
+        const boards = [...player.querySelectorAll(".tutor-board")];
+        if (boards.some(unreadable)) found.push(player.dataset.step);
+    } while (player.advance(1));
+    return found;
+}"""
+# The height in pixels of each picture's plain type: 12.5/84 of an inch, at 150 dots to the inch.
+PICTURE_TYPE = """[...Reveal.getCurrentSlide().querySelectorAll(".cell .picture")]
+    .map(p => Math.min(p.width / p.naturalWidth, p.height / p.naturalHeight) * 150 * 12.5 / 84)"""
 PHONE, PROJECTOR = {"width": 390, "height": 844}, {"width": 1280, "height": 720}
 # The players have tests of their own.
 SMALL_TYPE = """[...document.querySelectorAll("body *")]
@@ -173,10 +191,53 @@ def test_a_deck(site, page, stem):
             steps(player)
             page.keyboard.press("ArrowLeft")
             assert page.evaluate("Reveal.getIndices().h") == slide
+            assert player.evaluate(UNREADABLE_STEPS) == [], f"slide {slide + 1}"
+        assert min(page.evaluate(PICTURE_TYPE), default=17) >= 16.5, f"slide {slide + 1}"
         assert page.evaluate(STICKING_OUT) == [], f"slide {slide + 1}"
-        assert page.evaluate(TYPE_SIZE) >= 20, f"slide {slide + 1}"
+        assert page.evaluate(TYPE_SIZE) >= 24, f"slide {slide + 1}"
     assert page.locator(".sheet .prose details").count() == 0
     assert page.problems == []
+
+
+def open_at(page, deck, selector):
+    """Open a deck at the first element that matches, and give that element."""
+    page.set_viewport_size(PROJECTOR)
+    visit(page, deck)
+    page.wait_for_function("Reveal.isReady()")
+    found = page.locator(selector).first
+    found.evaluate("e => Reveal.slide(Reveal.getIndices(e.closest('section')).h, 0, 99)")
+    return found
+
+
+def ink(page, element):
+    """Which of an element's pixels are dark, in a picture of the whole slide."""
+    x, y, width, height = element.bounding_box().values()
+    whole = Image.open(BytesIO(page.screenshot())).convert("L")
+    return np.array(whole.crop((x, y, x + width, y + height))) < 200
+
+
+def test_a_brace_spans_its_formula(site, page):
+    braced = open_at(page, site / "slides" / "04_k_means.html", "munder munder")
+    assert ink(page, braced)[-12:].any(axis=0).mean() > 0.9
+
+
+def test_a_roots_bar_clears_the_letters(site, page):
+    root = open_at(page, site / "slides" / "09_seven_points.html", "msqrt")
+    rows = np.flatnonzero(ink(page, root)[:, 35:].any(axis=1))
+    assert np.diff(rows).max() > 3
+
+
+@pytest.mark.parametrize(
+    ("stem", "selector", "lines"),
+    [
+        ("lecture-1", ".sheet div:text-matches('^d.*max.5; 17. = 17$')", 1),
+        ("06_stations_k_means", ".code pre:has-text('starts reach VKO')", 2),
+    ],
+)
+def test_a_line_of_working_or_of_code_is_not_broken(site, page, stem, selector, lines):
+    text = open_at(page, site / "slides" / f"{stem}.html", selector)
+    count = "e => Math.round(e.offsetHeight / parseFloat(getComputedStyle(e).lineHeight))"
+    assert text.evaluate(count) == lines
 
 
 def open_at_player(page, deck):

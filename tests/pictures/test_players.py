@@ -338,8 +338,12 @@ def test_saving(tmp_path):
         (lambda: widgets.relocate(np.arange(40), range(40)), "at most 30"),
         (lambda: widgets.ward(pd.DataFrame({"v": [1, np.nan]})), "missing value"),
         (lambda: widgets.stations(20), "only 19"),
-        (lambda: widgets.ward(ABCD).save("steps.mp4"), "one of .gif"),
-        (lambda: widgets.ward(ABCD).save("no/such/folder.png"), "no folder"),
+        (
+            lambda: widgets.ward(ABCD).save("steps.mp4"),
+            r"ends in .gif or .html or .png or .pdf.*steps.mp4",
+        ),
+        (lambda: widgets.ward(ABCD).save("no/such/folder.png"), "Make the folder .*such first"),
+        (lambda: widgets.ward(ABCD).save(f"{'long' * 99}.html"), "Cannot write"),
         (lambda: widgets.ward(ABCD).save("steps.png", step=4), "at most 3"),
     ],
 )

@@ -17,9 +17,11 @@ from scipy.cluster.hierarchy import linkage
 
 import tutor
 from tutor import InputError, datasets, plot, widgets
+from tutor._graphics.drawing import UNITS_PER_INCH
 from tutor._graphics.lettering import width_of
+from tutor._graphics.marks import SMALL
 from tutor._graphics.palette import COLORS
-from tutor.teaching.site.narrow_figures import narrow_png
+from tutor.teaching.site.narrow_figures import for_phone, for_slide, narrow_png
 
 ABCD = datasets.abcd()
 
@@ -221,8 +223,51 @@ def test_a_phones_copy_keeps_the_legend_or_the_names_and_suits_any_figure(z):
     gower = plot.scatter(tutor.distances(datasets.farms(), "gower"), classes).figure
     assert set(classes) < {text.get_text() for text in all_words(gower)}
     for figure in (gower, ABCD.plot(subplots=True)[0].figure):
-        assert Image.open(BytesIO(b64decode(narrow_png(figure)))).width <= 700
-    assert narrow_png(plot.dendrogram(tree_of(datasets.penguins()[:60])).figure) is None
+        assert Image.open(BytesIO(b64decode(narrow_png(figure, for_phone)))).width <= 700
+    assert narrow_png(plot.dendrogram(tree_of(datasets.penguins()[:60])).figure, for_phone) is None
+
+
+@pytest.mark.parametrize("name", PLOTS)
+def test_on_a_slide_a_plots_type_is_17_pixels_high(z, name):
+    figure = PLOTS[name](z, tree_of(z).cut(5)).figure
+    room = (1152, 380) if figure.get_figwidth() >= 2 * figure.get_figheight() else (800, 580)
+    figure.draw_without_rendering()
+    inches = np.divide(Image.open(BytesIO(b64decode(narrow_png(figure, for_slide)))).size, 150)
+    assert SMALL / UNITS_PER_INCH * min(room / inches) >= 17
+
+
+def test_no_copy_is_made_that_would_lose_a_name(z):
+    figure = plot.scatter(z).figure
+    figure.draw_without_rendering()
+    assert narrow_png(figure, lambda copy: copy.set_size_inches(2.6, 2.2)) is None
+
+
+def test_the_names_of_a_few_units_clear_the_rings_around_them():
+    marks = {m.key.split()[0]: m for m in widgets.ward(ABCD)._film.frame(0).pictures[0].marks}
+    gaps = np.hypot(*(marks["names"].xy - marks["units"].xy).T) - marks["names"].size / 2
+    assert gaps.min() > 13.5
+
+
+def test_a_players_two_axes_of_one_scale_have_one_step():
+    ticks = widgets.kmeans([[2, 2], [8, 8], [2, 8]], 2)._film.frame(0).pictures[0].marks
+    across, up = (list(map(int, m.words)) for m in ticks if m.key in ("y ticks", "x ticks"))
+    assert set(np.diff(across)) == set(np.diff(up)) == {1}
+
+
+def test_a_player_spells_out_murska_sobota():
+    for picture in widgets.stations()._film.frame(5).pictures[:2]:
+        assert any("Murska Sobota" in getattr(mark, "words", []) for mark in picture.marks)
+
+
+def test_on_a_slide_the_disc_around_an_indexs_choice_is_whole(z):
+    host = plot.indices(tutor.choose_k(z, "ward", k=range(2, 9)))
+    for_slide(host.figure)
+    host.figure.draw_without_rendering()
+    for ax in host.child_axes:
+        (disc,) = (each for each in ax.collections if each.get_facecolor()[:, 3].tolist() == [0.75])
+        height = ax.transData.transform(disc.get_offsets())[0, 1]
+        room = min(height - ax.bbox.y0, ax.bbox.y1 - height) * UNITS_PER_INCH / ax.figure.dpi
+        assert room >= 10, ax.get_title()
 
 
 def test_matplotlib_measures_the_margins_only_of_what_the_user_adds(monkeypatch):
@@ -243,8 +288,9 @@ def test_matplotlib_measures_the_margins_only_of_what_the_user_adds(monkeypatch)
 def test_each_axis_of_wards_tree_has_its_own_largest_jump(z):
     tree = tree_of(z)
     ax, heights = plot.dendrogram(tree), linkage(z, "ward")[:, 2]
-    (band,) = (each for each in ax.collections if isinstance(each, PolyCollection))
+    band, bar = (each for each in ax.collections if isinstance(each, PolyCollection))
     assert np.ptp(band.get_paths()[0].vertices[:, 1]) == pytest.approx(np.diff(tree.levels).max())
+    assert bar.get_paths()[0].get_extents().intervaly == pytest.approx(tree.levels[-3:-1])
     at = {text.get_text(): text.get_position()[1] for text in ax.texts}
     assert [at[f"{height:.2f}"] for height in heights[-3:]] == pytest.approx(tree.levels[-3:])
     assert f"largest jump in height: {np.diff(heights).max():.2f}" in at

@@ -17,7 +17,7 @@ from tutor._graphics.marks import FONT, LINE, SMALL, SMALLEST, Mark, Points, Tex
 from tutor._graphics.palette import Legend
 from tutor._graphics.scene import Axis
 
-LONGEST_NAME = 12
+LONGEST_NAME = 13
 _GAP, _LEAST_AREA = 8, 20
 
 
@@ -55,7 +55,7 @@ class Ticks(NamedTuple):
 
 def _numbers(axis: Axis, length: float, horizontal: bool) -> Ticks:
     """Round numbers, as many as have room."""
-    most = int(np.clip(length // (50 if horizontal else 28), 3, 9))
+    most = int(np.clip(length // (36 if horizontal else 28), 3, 9))
     for bins in range(12 if axis.whole and axis.high - axis.low < 12 else most, 0, -1):
         rule = RoundNumbers(
             bins, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=2 - axis.whole
@@ -85,10 +85,6 @@ def _ticks(axis: Axis, length: float, horizontal: bool, compact: bool) -> Ticks:
     angle = 0 if not horizontal else 25 if room > 50 else 45 if room > 16 else 90
     size = (0.7 if angle == 45 else 0.88) * room
     return Ticks(at, words, min(SMALL, max(smallest, size)), angle)
-
-
-def _label(axis: Axis, ticks: Ticks) -> str:
-    return axis.instead if axis.instead and not ticks.words else axis.label
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,10 +137,10 @@ def lay_out(
             low, span = low - (wider - span) / 2, wider
         across = _ticks(replace(x, low=low[0], high=low[0] + span[0]), size[0], True, compact)
         up = _ticks(replace(y, low=low[1], high=low[1] + span[1]), size[1], False, compact)
-        labels = (
-            lines(_label(x, across), size[0] + 2 * right),
-            lines(_label(y, up), room[1] if compact else size[1] + 2 * _GAP),
-        )
+        under = x.label if across.words else x.instead or x.label
+        beside = y.label if up.words else y.instead or y.label
+        height = room[1] if compact else size[1] + 2 * _GAP
+        labels = lines(under, size[0] + 2 * right), lines(beside, height)
         layout = Layout(corner + margins[:2], size, low, span, (across, up), labels)
         if ((needed := layout.margins()) <= margins).all():
             return layout

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from tutor._common import checks
-from tutor._common.checks import is_measured
 from tutor._common.types import Ints, LabelsLike
 
 # Okabe and Ito's colour-blind-safe set comes first. All read on white and on black.
@@ -56,8 +55,7 @@ def colored(labels: LabelsLike | None, units: pd.Index) -> tuple[Ints, Legend]:
     series = checks.as_labels(labels, units)
     codes, names = pd.factorize(series, sort=True)
     colors = np.arange(len(names))
-    numeric = is_measured(series)
-    if numeric and series.between(0, 2**31).all() and (series % 1 == 0).all():
+    if checks.is_measured(series) and series.between(0, 2**31).all() and (series % 1 == 0).all():
         names = names.astype(int)
         colors = names.to_numpy() - 1
     legend = list(zip(colors.tolist(), map(str, names), strict=True))

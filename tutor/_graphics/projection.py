@@ -68,10 +68,8 @@ def plane_of(table: pd.DataFrame, variables: object = None) -> Plane:
         _, spread, directions = np.linalg.svd(centered, full_matrices=False)
         basis = _upright(directions[:2].T)
         shares = 100 * spread**2 / ((spread**2).sum() or 1)
-        first, second = (
-            localize(f"principal component {i + 1} ({shares[i]:.1f}%)") for i in (0, 1)
-        )
-        return Plane(table, x.mean(axis=0), basis, (first, second))
+        labels = [localize(f"principal component {i + 1} ({shares[i]:.1f}%)") for i in (0, 1)]
+        return Plane(table, x.mean(axis=0), basis, (labels[0], labels[1]))
     names = list(table.columns) if variables is None else checks.as_list(variables)
     columns = [checks.position_of(name, table.columns, "variable") for name in names]
     if len(columns) not in (1, 2) or len(set(columns)) < len(columns):

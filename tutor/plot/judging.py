@@ -73,8 +73,12 @@ def indices(
     scenes = [index_scene(choice, name) for name in names]
     if len(scenes) == 1:
         return show(scenes[0], ax, title)
-    unlabelled = [replace(scene, x=replace(scene.x, label="")) for scene in scenes]
-    return show_all(unlabelled, ax, title or "", [], 2.4)
+    # In a low panel, the disc around a choice needs more room above and below.
+    panels = [
+        replace(s, x=replace(s.x, label=""), y=Axis.around([s.y.low, s.y.high], s.y.label, 0.12))
+        for s in scenes
+    ]
+    return show_all(panels, ax, title or "", [], 2.4)
 
 
 def search(
@@ -96,13 +100,10 @@ def search(
     # For each choice, a bar of how often above one of how much.
     values = np.concatenate([influence["changed"], 1 - influence["agreement"]])
     heights = np.add.outer([0.19, -0.19], np.arange(len(influence))).ravel()
-    bars, colors = (
-        boxes(0, values, heights - 0.17, heights + 0.17),
-        np.repeat([0, GREY], len(influence)),
-    )
+    bars = boxes(0, values, heights - 0.17, heights + 0.17)
     words = [number(round(value, 2)) for value in values]
     marks = [
-        Areas("bars", bars, colors, opacity=0.8),
+        Areas("bars", bars, np.repeat([0, GREY], len(influence)), opacity=0.8),
         Texts("values", places(values, heights), words=words, shift=(6, 0), align="left"),
     ]
     meaning = (

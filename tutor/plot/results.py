@@ -73,9 +73,8 @@ def dendrogram(
     shown = len(cut) if top is None else min(len(cut), checks.as_count(top, "top", max(k, 2)))
     width = max(9.0, 1.6 + 0.148 * shown) if shown <= _MOST_NAMED else 9.0
     ax = axes_for(ax, (6.0, 4.0) if shown <= 10 and top is None else (width, 5.6))
-    return show(
-        Dendrogram(tree, order, room_in(ax)[0] - _MARGINS, shown).cut(k, colors, legend), ax, title
-    )
+    layout = Dendrogram(tree, order, room_in(ax)[0] - _MARGINS, shown)
+    return show(layout.cut(k, colors, legend), ax, title)
 
 
 def elbow(

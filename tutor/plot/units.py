@@ -15,6 +15,7 @@ from tutor._graphics.palette import colored
 from tutor._graphics.projection import classical_scaling, plane_of
 from tutor._graphics.scenes.arrows import with_arrows
 from tutor._graphics.scenes.units import (
+    WIDE_GAP,
     Scatter,
     also_named,
     center_marks,
@@ -121,7 +122,7 @@ def scatter(
     plane, (colors, legend) = plane_of(numbers, variables), colored(labels, numbers.index)
     positions, center_colors = _centers(numbers, colors, centers)
     xy = plane.project(positions)
-    view = Scatter(plane, xy, gap=13 if len(xy) else 8, equal=equal)
+    view = Scatter(plane, xy, gap=WIDE_GAP if len(xy) else 8, equal=equal)
     means, _, codes = means_by_color(plane.xy, colors)
     under = [spokes(plane.xy, means[codes], colors)] if deviations else []
     scene = view.scene(colors, legend, under, [center_marks(xy, center_colors)], heading)

@@ -15,11 +15,10 @@ from ipywidgets import Box, DOMWidget
 
 from tutor._common import checks
 from tutor._common.errors import InputError
+from tutor._common.files import failure_explained, path_ending_in
 from tutor.widgets import standalone, stills
 from tutor.widgets.encoding import encode
 from tutor.widgets.film import Film
-
-_SUFFIXES = (".gif", ".html", ".png", ".pdf")
 
 
 class Player(AnyWidget):
@@ -116,26 +115,19 @@ class Player(AnyWidget):
         >>> widgets.ward(datasets.abcd()).save(folder / "merge.png", step=2).name
         'merge.png'
         """
-        file, film = Path(str(path)).expanduser(), self._film
-        suffix = file.suffix.lower()
-        if suffix not in _SUFFIXES:
-            raise InputError(
-                f"The ending of '{file.name}' does not say what to write. "
-                f"End the name with one of {', '.join(_SUFFIXES)}, such as 'steps.gif'."
-            )
-        if not file.parent.is_dir():
-            raise InputError(f"There is no folder '{file.parent}'. Create it, or save elsewhere.")
+        file, film = path_ending_in([".gif", ".html", ".png", ".pdf"], path), self._film
         step = checks.as_count(
             self.step if step is None else step, "step", film.steps[0], film.steps[-1]
         )
-        if suffix == ".gif":
-            stills.save_gif(film, file)
-        elif suffix == ".html":
-            details = {"title": film.title, "poster": "", "twin": ""}
-            page = standalone.html("player_page.html.j2", self._whole(), step, **details)
-            file.write_text(page, encoding="utf-8")
-        else:
-            stills.save_frame(film, step, file)
+        with failure_explained(file):
+            if file.suffix.lower() == ".gif":
+                stills.save_gif(film, file)
+            elif file.suffix.lower() == ".html":
+                details = {"title": film.title, "poster": "", "twin": ""}
+                page = standalone.html("player_page.html.j2", self._whole(), step, **details)
+                file.write_text(page, encoding="utf-8")
+            else:
+                stills.save_frame(film, step, file)
         return file
 
     def _drawn(self) -> dict[str, str]:

@@ -70,28 +70,24 @@ def silhouette_scene(
 ) -> Scene:
     """Each unit's silhouette width as a bar, by cluster, and their mean."""
     widths, n = silhouettes.to_numpy(), len(silhouettes)
-    rows, named = np.lexsort((widths, -colors)), n <= most_named
+    rows = np.lexsort((widths, -colors))
     widths, colors, heights = widths[rows], colors[rows], np.arange(n)
     marks: list[Mark] = []
-    if named:
+    if n <= most_named:
+        y = Axis.of(list(silhouettes.index[rows]))
         bars = boxes(0, widths, heights - 0.4, heights + 0.4)
         marks += [
             Areas("widths", bars, colors, opacity=0.55),
             Points("ends", places(widths, heights), colors),
         ]
     else:
+        y = Axis(-0.5, n - 0.5, "units", hidden=True)
         # One outline for each cluster: thousands of thin bars would show seams.
         for color in np.unique(colors).tolist():
             own = heights[colors == color]
-            edge = places(
-                np.r_[0, widths[own].repeat(2), 0], np.r_[own, own[-1] + 1].repeat(2) - 0.5
-            )
+            borders = np.r_[own, own[-1] + 1] - 0.5
+            edge = places(np.r_[0, widths[own].repeat(2), 0], borders.repeat(2))
             marks.append(Areas(f"widths {color}", edge[None], color))
     marks.append(rule("mean", widths.mean(), [-0.5, n - 0.5], INK))
     x = Axis(min(0, widths.min()) - 0.04, 1.02, "silhouette width")
-    y = (
-        Axis.of(list(silhouettes.index[rows]))
-        if named
-        else Axis(-0.5, n - 0.5, "units", hidden=True)
-    )
     return Scene(x, y, marks, f"Mean silhouette {number(widths.mean(), 3)}", legend)

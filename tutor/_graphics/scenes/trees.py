@@ -178,9 +178,9 @@ class Dendrogram:
         name = [f"largest jump in VKO: {number(high - low, 2)}"]
         return [
             _band(x, low, high),
-            Texts("jump name", places((x.low + x.high) / 2, high), words=name, shift=(0, 11)),
+            Texts("jump name", places((x.low + x.high) / 2, high), words=name, shift=(0, 13)),
             Lines("heights", places(x.high, [0, self.top])[None], GREY, width=2),
-            Lines("height jump", at[None, :2], 0, width=10),
+            Areas("height jump", boxes(x.high - 0.015 * self.shown, x.high, *at[:2, 1]), 0),
             Lines("height guides", segments(self.nodes[self.n :][ticked], at), GREY, width=0.5),
             Texts("height ticks", at, words=words, shift=(6, 0), align="left"),
             _upright("height in SciPy and R", middle, beside),

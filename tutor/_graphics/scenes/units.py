@@ -9,7 +9,6 @@ import pandas as pd
 from scipy.spatial import Voronoi
 
 from tutor import datasets
-from tutor._common.notation import NAME_WIDTH
 from tutor._common.types import Floats, Ints
 from tutor._graphics.lettering import shortened
 from tutor._graphics.marks import FONT, SMALL, Areas, Lines, Mark, Names, Points, places, segments
@@ -23,6 +22,8 @@ MOST_NAMED = 30
 _MOST_IN_PLAYER = 10
 # More lines than this only paint the picture over.
 _MOST_LINES = 400
+# This keeps a name clear of a centre, or of the ring around a point to pick.
+WIDE_GAP = 13
 _NOWHERE = np.empty((0, 2))
 
 
@@ -64,17 +65,11 @@ class Scatter:
         self._also, self._gap, self._names = also, gap, cache(self._names_of)
 
     def _names_of(self, rows: tuple[int, ...]) -> list[Names]:
-        size = FONT + 1 if len(self.xy) <= _MOST_IN_PLAYER else SMALL
+        size, gap = (FONT + 1, WIDE_GAP) if len(self.xy) <= _MOST_IN_PLAYER else (SMALL, self._gap)
         others = np.delete(self.xy, rows, axis=0) if len(self.xy) <= MOST_NAMED else _NOWHERE
         words, avoid = [self.units[row] for row in rows], np.vstack([self._also, others])
-        names = Names(
-            f"names {rows}", self.xy[list(rows)], words=words, size=size, gap=self._gap, avoid=avoid
-        )
-        return [names] if rows else []
-
-    def points(self, colors: Ints) -> Points:
-        """The units alone."""
-        return Points("units", self.xy, colors, radius=unit_radius(len(self.xy)), tips=self.units)
+        key, xy = f"names {rows}", self.xy[list(rows)]
+        return [Names(key, xy, words=words, size=size, gap=gap, avoid=avoid)] if rows else []
 
     def scene(
         self,
@@ -86,7 +81,8 @@ class Scatter:
         named: Ints | None = None,
     ) -> Scene:
         """The units in these colours, over other marks. `named` holds the rows that matter most."""
-        n, units = len(self.xy), self.points(colors)
+        n = len(self.xy)
+        units = Points("units", self.xy, colors, radius=unit_radius(n), tips=self.units)
         if named is None or n <= _MOST_IN_PLAYER:
             named = np.arange(n if n <= MOST_NAMED else 0)
         # A centre must neither hide one of a few units nor drown among many.
@@ -120,22 +116,19 @@ def regions(key: str, centers: Floats, view: Scatter) -> Areas:
 
 
 @cache
-def _country(longest: int) -> tuple[Floats, Names]:
+def _country() -> tuple[Floats, Names]:
     where = datasets.station_locations()
     xy = where[["longitude", "latitude"]].to_numpy()
-    words = [shortened(name, longest) for name in where.index]
-    return datasets.slovenia(), Names("names", xy, words=words, gap=8)
+    return datasets.slovenia(), Names("names", xy, words=list(where.index))
 
 
-def map_scene(colors: Ints, legend: Legend, longest: int = NAME_WIDTH) -> Scene:
+def map_scene(colors: Ints, legend: Legend) -> Scene:
     """The weather stations, in the order of `datasets.stations`, on the map of Slovenia."""
-    border, names = _country(longest)
+    border, names = _country()
     marks = [
         Areas("land", border[None], FAINT, opacity=0.7),
         Lines("border", border[None], GREY, width=1.2),
-        Points(
-            "units", names.xy, colors, radius=6.5, tips=list(datasets.station_locations().index)
-        ),
+        Points("units", names.xy, colors, radius=6.5, tips=names.words),
         names,
     ]
     (west, south), (east, north) = border.min(axis=0), border.max(axis=0)

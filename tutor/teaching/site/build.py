@@ -22,6 +22,7 @@ _BORROWED = {
     "math.ttf": ("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
 }
 _OWN_PAGES = ("index", "practice", "credits")
+_REDRAWING = "tutor.teaching.site.narrow_figures"
 _SIGN_OF_A_SITE = "assets/tutor-site.css"
 
 
@@ -51,9 +52,7 @@ def export_site(out: Path, lessons: Path = NOTEBOOKS) -> Path:
         raise InputError(f"{out / clash} is not from an earlier export; choose another --out.")
 
     def run(path: Path) -> NotebookNode:
-        return run_lesson(
-            read_lesson(path), path.name, lessons, ["tutor.teaching.site.narrow_figures"]
-        )
+        return run_lesson(read_lesson(path), path.name, lessons, [_REDRAWING])
 
     notebooks = in_threads(run, paths, "Running the lessons")
     for folder in ("assets", "slides"):

@@ -14,8 +14,9 @@ from tutor._common.errors import InputError
 from tutor._common.printout import as_html
 from tutor._graphics.lettering import shortened
 from tutor.analysis.columns import usual_variables
+from tutor.analysis.result import Analysis
 from tutor.analysis.source import Source, TableOrFile, source_of
-from tutor.analysis.steps import COMMON, Analysis
+from tutor.analysis.steps import COMMON
 from tutor.metrics.normalization import NORMALIZATIONS
 from tutor.widgets.explorer.overview import Overview
 from tutor.widgets.explorer.upload import Upload, kept

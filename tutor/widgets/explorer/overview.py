@@ -15,7 +15,7 @@ from tutor._graphics.scene import Scene
 from tutor._graphics.scenes.curves import by_k_scene, silhouette_scene
 from tutor._graphics.scenes.trees import Dendrogram
 from tutor._graphics.scenes.units import Scatter, profiles_scene
-from tutor.analysis.steps import Analysis
+from tutor.analysis.result import Analysis
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.scoring import INDICES
 from tutor.widgets.film import Control, Film, Frame

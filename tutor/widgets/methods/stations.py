@@ -5,7 +5,6 @@ from dataclasses import replace
 from tutor import datasets
 from tutor._common import checks
 from tutor._common.notation import counted, number
-from tutor._graphics.layout import LONGEST_NAME
 from tutor._graphics.palette import numbered
 from tutor._graphics.scenes.trees import Dendrogram
 from tutor._graphics.scenes.units import map_scene, profiles_scene
@@ -38,7 +37,7 @@ class StationsFilm(Film):
         means = profiles_scene(self.z, colors, [], standardize=False)
         scenes = [
             self.dendrogram.cut(k, colors, legend, jump=False),
-            replace(map_scene(colors, legend, LONGEST_NAME), title="The stations"),
+            replace(map_scene(colors, legend), title="The stations"),
             replace(means, y=replace(means.y, label=""), title="Cluster means, standardised"),
         ]
         pictures = list(map(Panel.show, self.panels, scenes))

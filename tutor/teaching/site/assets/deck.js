@@ -1,17 +1,17 @@
-// Fonts differ between machines, so each slide is fitted when it is shown: first its picture
-// gives way, and then its type.
+const tooWide = (box) => box.scrollWidth > box.clientWidth + 1;
+const cutOff = (box) => tooWide(box) || box.scrollHeight > box.clientHeight;
+
+// Fonts differ between machines, and nobody scrolls on a projector. So a slide's text, and the
+// working of its player, take the largest type that shows them whole.
 function fit() {
   const sheet = Reveal.getCurrentSlide().querySelector(".sheet");
-  const tooWide = (output) => output.scrollWidth > output.clientWidth + 1;
-  const overflows = () =>
-    sheet.offsetHeight > 720 || [...sheet.querySelectorAll(".output")].some(tooWide);
-  let [type, picture] = [30, 580];
-  do {
-    sheet.style.setProperty("--type", `${type}px`);
-    sheet.style.setProperty("--picture", `${picture}px`);
-    if (picture > 380) picture -= 20;
-    else type -= 1;
-  } while (type >= 14 && overflows());
+  const any = (selector, test) => [...sheet.querySelectorAll(selector)].some(test);
+  function shrink(name, size, least, overflows) {
+    do sheet.style.setProperty(name, size);
+    while (--size >= least && overflows());
+  }
+  shrink("--type", 30, 14, () => sheet.offsetHeight > 720 || any(".output, .code pre", tooWide));
+  shrink("--board-type", 17, 11, () => any(".tutor-board", cutOff));
 }
 
 // A clicker sends these keys. They step the slide's player, and go on when it has no step left.
@@ -47,6 +47,9 @@ Reveal.initialize({
 }).then(() => {
   Reveal.on("slidechanged", fit);
   document.fonts.addEventListener("loadingdone", fit);
+  const onBoard = ({ target }) => target.closest(".tutor-board");
+  const watcher = new MutationObserver((changes) => changes.some(onBoard) && fit());
+  watcher.observe(document.body, { childList: true, subtree: true });
   // On the way down, so that it makes no difference what has the focus.
   addEventListener("keydown", click, { capture: true });
   fit();
