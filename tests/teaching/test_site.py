@@ -5,6 +5,7 @@ import pytest
 
 from tutor import InputError
 from tutor.teaching.site.build import export_site
+from tutor.teaching.site.lectures import lecture
 
 
 @pytest.fixture
@@ -91,3 +92,10 @@ def test_a_raw_cell_is_kept_unless_it_is_for_another_format(lessons, tmp_path):
 def test_a_folder_without_notebooks_is_refused(tmp_path):
     with pytest.raises(InputError, match="no notebooks"):
         export_site(tmp_path / "out", tmp_path)
+
+
+def test_a_lecture_loses_only_the_text_that_is_marked_as_about_python():
+    text = 'Soils differ in `pH`. <span class="python">`.max()` finds\nthe highest.</span> Why?'
+    cell = nbformat.v4.new_markdown_cell(text, metadata={"tags": ["lecture-1"]})
+    _, shown = lecture("lecture-1", [nbformat.v4.new_notebook(cells=[cell])])
+    assert shown.source == "Soils differ in `pH`.  Why?"

@@ -14,23 +14,11 @@ LECTURES = {
     "lecture-2": "# Lecture 2. k-means and the weather stations\n\n"
     "**What kinds of climate does Slovenia have?**",
 }
-# Code in backticks is Python, unless it is only a column's name, such as `temp_pmax`.
-_CODE = re.compile(r"`([^`]*)`")
-_COLUMN = re.compile(r"[a-z]+_[a-z]+|padavine")
-_SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z`*])")
-
-
-def _without_python(text: str) -> str:
-    def is_plain(sentence: str) -> bool:
-        return all(map(_COLUMN.fullmatch, _CODE.findall(sentence)))
-
-    return "\n".join(
-        " ".join(filter(is_plain, _SENTENCE_END.split(line))) for line in text.splitlines()
-    )
+_ABOUT_PYTHON = re.compile(r'<span class="python">.*?</span>', re.DOTALL)
 
 
 def lecture(tag: str, lessons: Iterable[NotebookNode]) -> list[NotebookNode]:
-    """The cells with this tag, less their code and the sentences about it, if there are any."""
+    """The cells with this tag, if there are any, less their code and what is marked as about it."""
     cells = []
     for lesson in lessons:
         reveal_left_out = False
@@ -40,7 +28,7 @@ def lecture(tag: str, lessons: Iterable[NotebookNode]) -> list[NotebookNode]:
                 if cell.cell_type == "code":
                     cell.metadata.tags.append("remove-input")
                 else:
-                    cell.source = _without_python(cell.source)
+                    cell.source = _ABOUT_PYTHON.sub("", cell.source)
                 if reveal_left_out and (answer := folded_text(cell)):
                     cell.source, cell.metadata.slideshow = answer, {"slide_type": "fragment"}
             reveal_left_out = not is_taken and slide_type(original) == "fragment"
