@@ -10,7 +10,9 @@ from bs4 import BeautifulSoup
 
 import tutor
 from tutor import InputError, analyze, datasets
-from tutor.analysis.report import fixed
+from tutor._common.notation import fixed
+from tutor.metrics.binary import SIMILARITIES
+from tutor.metrics.catalogue import METRICS
 
 
 def page_of(analysis):
@@ -80,6 +82,25 @@ def test_a_report_is_whole_and_its_script_prints_its_numbers(name, capsys):
     assert all(image["src"].startswith("data:image/png") for image in page("img"))
     assert not page(["script", "link"])
     assert not re.search(r"\b(nan|None|undefined)\b", words)
+
+
+@pytest.mark.parametrize(
+    ("choices", "sentence"),
+    [
+        ({"distance": "sokal_michener"}, "by one minus the Sokal–Michener similarity. They"),
+        ({"method": "mcquitty"}, "by McQuitty linkage (Lance and Williams, 1967). We"),
+        ({"method": "single"}, "by single linkage (Lance and Williams, 1967). We"),
+        ({"method": "pam"}, "by partitioning around medoids, PAM (Kaufman and Rousseeuw, 1990)."),
+    ],
+)
+def test_the_report_names_things_as_a_journal_would(choices, sentence):
+    assert sentence in words_of(page_of(analyze(datasets.zoo()[:20], 2, **choices)))
+
+
+def test_the_report_has_words_for_every_distance_on_offer():
+    template = Path(tutor.__file__).with_name("templates") / "analysis.html.j2"
+    worded = re.findall(r'"(\w+)": "', template.read_text("utf-8"))
+    assert set(METRICS) - set(SIMILARITIES) <= set(worded)
 
 
 def test_seven_units_get_a_report_that_says_why_stability_is_untested():

@@ -27,6 +27,11 @@ def test_a_registered_method_is_offered_everywhere():
     assert "labels = bands(z, 2)" in tutor.analyze(TABLE, 2, method="bands").code
 
 
+def test_a_report_does_not_take_a_new_method_for_a_linkage(tmp_path):
+    report = tutor.analyze(TABLE, 2, method="bands").report(tmp_path / "report.html")
+    assert "They were grouped by Bands." in report.read_text("utf-8")
+
+
 def test_a_method_for_tables_gets_no_other_distance_and_no_matrix():
     assert "bands" not in tutor.analyze(TABLE, distance="manhattan").options["method"]
     with pytest.raises(InputError, match="needs Euclidean distances"):

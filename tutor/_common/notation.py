@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_EVEN, Decimal
 from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from tutor._common.types import Floats
@@ -41,12 +42,20 @@ def localize(numeral: str) -> str:
     return numeral.replace("-", "−").replace(".", "," if settings.decimal_comma else ".")
 
 
+def _trusted(value: float, decimals: int) -> Decimal:
+    """Without its noise, so that a half rounds to the even digit, as in R."""
+    digits = max(_TRUSTED, Decimal(float(value)).adjusted() + decimals + 3)
+    return Decimal(f"{value:.{digits}g}")
+
+
 def _rounded(value: float, digits: int) -> Decimal:
-    """A half rounds to the even digit, as in R, on whichever side of it noise has left it."""
     whole = Decimal(value).adjusted() + 1
     decimals = digits - whole if whole <= 0 else max(0, min(digits, digits + 2 - whole))
-    exact = Decimal(f"{value:.{max(_TRUSTED, whole + decimals + 2)}g}")
-    return exact.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_EVEN).normalize()
+    return (
+        _trusted(value, decimals)
+        .quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_EVEN)
+        .normalize()
+    )
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -59,6 +68,11 @@ def number(value: float, digits: int = 4) -> str:
     if value and not 1e-6 <= abs(value) < 1e15:
         return localize(f"{float(f'{value:.{_TRUSTED}g}'):.{digits}g}")
     return localize(f"{_rounded(value, digits):f}")
+
+
+def fixed(value: float, decimals: int = 2) -> str:
+    """A number with all its decimals, so that a column lines up; a dash if there is none."""
+    return "–" if pd.isna(value) else localize(f"{_trusted(value, decimals):z.{decimals}f}")
 
 
 def denoised(values: Floats, source: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from decimal import Decimal
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -15,13 +14,14 @@ import tutor
 from tutor import plot
 from tutor._common.checks import as_generator, is_measured
 from tutor._common.errors import InputError
-from tutor._common.notation import localize
+from tutor._common.notation import fixed
 from tutor._common.pages import render
 from tutor.analysis.columns import USABLE
-from tutor.analysis.steps import FILL, FiveSteps
+from tutor.analysis.steps import FILL, KEEP, FiveSteps
 from tutor.cluster.agreement import agreement
 from tutor.cluster.labels import labelled
-from tutor.cluster.registry import cluster_units
+from tutor.cluster.linkages import LINKAGES
+from tutor.cluster.registry import METHODS, cluster_units
 from tutor.metrics.normalization import NORMALIZATIONS
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.replication import Replication, replicate
@@ -46,12 +46,6 @@ class Row(NamedTuple):
     name: str
     cells: list[str]
     inner: bool = False
-
-
-def fixed(value: float, decimals: int = 2) -> str:
-    """A number with all its decimals, so that a column lines up; a dash if there is none."""
-    # As a Decimal of 15 digits, a half rounds to the even digit, as in the printed steps.
-    return "–" if pd.isna(value) else localize(f"{Decimal(f'{value:.15g}'):z.{decimals}f}")
 
 
 def _picture(ax: Axes) -> Picture:
@@ -180,6 +174,10 @@ def page(analysis: FiveSteps, title: str | None) -> str:
         all_boxed=boxed == measured,
         normalization=NORMALIZATIONS.get(analysis.chosen.get("normalization", "")),
         indices=INDICES,
+        titles={name: method.title for name, method in METHODS.items()},
+        linkages=LINKAGES,
+        FILL=FILL,
+        KEEP=KEEP,
         fixed=fixed,
         version=tutor.__version__,
     )

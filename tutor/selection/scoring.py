@@ -30,6 +30,10 @@ class Index(NamedTuple):
     needs_means: bool = False
     neighbours: tuple[int, ...] = ()
 
+    @property
+    def which_is_better(self) -> str:
+        return "higher is better" if self.sign < 0 else "lower is better"
+
 
 def _of_each(score_all: Callable[[Floats, Floats, Ints], ArrayLike]) -> Scorer:
     """For an index that judges each partition by itself, and so needs 1 < k < n."""

@@ -60,9 +60,8 @@ def _profiles(analysis: Analysis, colors: Ints) -> Scene:
 
 
 def _index(analysis: Analysis, name: str, k: int) -> Scene:
-    index = INDICES[name]
-    label = f"{'higher' if index.rule == 'max' else 'lower'} is better"
-    scene = by_k_scene(analysis.ks, analysis.indices[name], k, label=label, title=index.title)
+    label, title = INDICES[name].which_is_better, INDICES[name].title
+    scene = by_k_scene(analysis.ks, analysis.indices[name], k, label=label, title=title)
     return replace(scene, x=replace(scene.x, label="k"))
 
 
