@@ -21,6 +21,7 @@ from tutor.exercises.catalogue import ON_A_TABLE, builder_named
 from tutor.exercises.course import HOMEWORK
 from tutor.exercises.lookup import find_assignment
 from tutor.exercises.question import build
+from tutor.exercises.questions.showing import dendrogram
 from tutor.exercises.sampling import Rows
 
 STUDENTS = range(4)
@@ -125,6 +126,13 @@ def test_the_paper_questions_follow_from_what_is_printed(handed_out):
         picture.paint(ax := Figure().add_subplot())
         drawn = [line[:, 0].max() for line in ax.collections[0].get_segments()]
         assert sorted(drawn) == pytest.approx(levels, abs=1e-3)
+
+
+def test_a_questions_tree_tells_long_names_apart():
+    names = [f"University Medical Centre of {town}" for town in ("Celje", "Koper", "Kranj")]
+    tree = tutor.agglomerate(tutor.distances(pd.DataFrame([0, 1, 5], names)))
+    dendrogram(tree).paint(ax := Figure().add_subplot())
+    assert [label.get_text() for label in ax.get_yticklabels()] == [names[2], *names[:2]]
 
 
 def test_any_name_can_be_drawn(tmp_path):

@@ -74,11 +74,13 @@ def _ticks(axis: Axis, length: float, horizontal: bool, compact: bool) -> Ticks:
         return Ticks([], [])
     if axis.names is None:
         return _numbers(axis, length, horizontal)
-    longest, smallest = (LONGEST_NAME, SMALL) if compact else (NAME_WIDTH, SMALLEST)
+    longest, smallest = (LONGEST_NAME, SMALL) if compact else (axis.longest, SMALLEST)
     room = length / max(len(axis.names), axis.high - axis.low, 1)
     if room < smallest:
         return Ticks([], [])
     at, words = range(len(axis.names)), [shortened(n, longest) for n in axis.names]
+    if max(map(len, words), default=0) > NAME_WIDTH:
+        return Ticks(at, words, smallest)
     for level in (Ticks(at, words, FONT), Ticks(at, words, SMALL)):
         if room > 1.2 * level.size and (not horizontal or level.fit_in(room)):
             return level

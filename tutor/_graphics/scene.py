@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tutor._common.notation import NAME_WIDTH
 from tutor._graphics.marks import Mark
 from tutor._graphics.palette import Legend
 
@@ -14,7 +15,8 @@ from tutor._graphics.palette import Legend
 class Axis:
     """A range of numbers or, with `names`, the categories at 0, 1, 2, …
 
-    Where the names find no room, `instead` is written in place of the label.
+    Where the names find no room, `instead` is written in place of the label. A name is cut short
+    at `longest` letters.
     """
 
     low: float
@@ -24,6 +26,7 @@ class Axis:
     instead: str = ""
     whole: bool = False
     hidden: bool = False
+    longest: int = NAME_WIDTH
 
     @classmethod
     def around(

@@ -6,6 +6,7 @@ import numpy as np
 
 from tutor._common.notation import counted, number
 from tutor._common.types import Floats, Ints
+from tutor._graphics.layout import RoundNumbers
 from tutor._graphics.lettering import width_of
 from tutor._graphics.marks import (
     SMALL,
@@ -24,6 +25,8 @@ from tutor._graphics.scene import Axis, Scene
 from tutor.cluster.results.tree import Tree
 
 _MOST_LEAF_SYMBOLS = 60
+# A question asks for units by name, so its tree shows more of each than a plot does.
+_LONGEST_NAME = 50
 
 
 def lineage(tree: Tree, anchor: int, most: int) -> dict[int, Ints]:
@@ -103,6 +106,17 @@ class Dendrogram:
             radius, rows = min(6.0, 0.3 * self.room / self.shown), np.sort(self.leaves)
             marks.append(Points("leaves", self.nodes[rows], colors[rows], radius=radius))
         return marks
+
+    def bare(self) -> Scene:
+        """The tree alone, with a ruler for its levels. With long names it lies on its side."""
+        names = replace(Axis.of(self.names), longest=_LONGEST_NAME)
+        levels = Axis(0, 1.05 * self.top, "level")
+        fine = RoundNumbers(50, steps=[1, 2, 5]).tick_values(0, levels.high)
+        ruler = segments(places(names.low, fine), places(names.low + 0.015 * self.n, fine))
+        marks = [Lines("arches", self.arches, 0, width=1.8), Lines("ruler", ruler, GREY, width=1)]
+        if max(map(len, self.names)) <= 2:
+            return Scene(names, levels, marks)
+        return Scene(levels, names, [replace(mark, xy=mark.xy[..., ::-1]) for mark in marks])
 
     def growing(self, made: int, colors: Ints) -> Scene:
         """The tree after `made` merges, with the newest one marked."""
