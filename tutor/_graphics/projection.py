@@ -49,9 +49,10 @@ class Plane:
         narrow, wide = sorted(np.ptp(self.xy, axis=0))
         if equal is None:
             equal = wide <= _FLATTEST * narrow or narrow <= 1e-9 * wide
-        warning = "" if equal else " (the axes differ in scale)"
         first, second = self.labels
-        return Axis.around(x, first + warning), Axis.around(y, second), 1.0 if equal else None
+        if not equal:
+            first = f"{first} (the axes differ in scale)"
+        return Axis.around(x, first), Axis.around(y, second), 1.0 if equal else None
 
 
 def _upright(directions: Floats) -> Floats:
@@ -77,8 +78,9 @@ def plane_of(table: pd.DataFrame, variables: object = None) -> Plane:
         raise InputError(f"A picture shows two different variables, such as variables={example}.")
     basis = np.zeros((m, 2))
     basis[columns, range(len(columns))] = 1
-    prefix = "variable " if isinstance(table.columns, pd.RangeIndex) else ""
-    return Plane(table, np.zeros(m), basis, (f"{prefix}{names[0]}", f"{prefix}{names[-1]}"))
+    if isinstance(table.columns, pd.RangeIndex):
+        names = [f"variable {name}" for name in names]
+    return Plane(table, np.zeros(m), basis, (str(names[0]), str(names[-1])))
 
 
 def coordinates(table: pd.DataFrame, d: Distances) -> pd.DataFrame:

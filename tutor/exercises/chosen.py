@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,8 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from tutor._common import checks
 from tutor._common.errors import InputError
@@ -103,15 +104,12 @@ def _about(path: Path, key: str, value: str = "") -> Iterator[None]:
 
 def _settings_in(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(text := path.read_text("utf-8-sig"))
+        return tomli.loads(path.read_text("utf-8-sig").rstrip())
     except UnicodeDecodeError as error:
         line = 1 + error.object.count(b"\n", 0, error.start)
         raise error_at(path, line, "Save the file as plain text, in the encoding UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        # Before Python 3.14 the place is only in the message, which has none for the end.
-        found = re.search(r"line (\d+), column", str(error))
-        line = int(found[1]) if found else 1 + text.rstrip().count("\n")
-        raise error_at(path, line, _HOW_TO_WRITE) from error
+    except tomli.TOMLDecodeError as error:  # Before Python 3.14, tomllib's has no `lineno`.
+        raise error_at(path, error.lineno, _HOW_TO_WRITE) from error
 
 
 def _check_setting(key: str, value: object, settings: dict[str, Any]) -> None:

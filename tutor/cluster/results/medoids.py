@@ -80,9 +80,11 @@ class MedoidStep(Step):
         rows = sorted(list(dict.fromkeys(chosen + ranked))[:most])
         marked = [(rows.index(row), min(self.rows.index(row), len(columns) - 1)) for row in chosen]
         cells = [list(map(number, costs[row])) for row in rows]
-        which = "each candidate" if len(rows) == len(ranked) else f"the best {len(rows)} candidates"
+        heading = "The cost with each candidate:"
+        if len(rows) < len(ranked):
+            heading = f"The cost with the best {len(rows)} candidates:"
         return [
-            Sentence(f"The cost with {which}:"),
+            Sentence(heading),
             Grid(list(map(str, units[rows])), columns, cells, marked, corner=corner),
             Arithmetic([f"cost = {added(d[self.rows].min(axis=0))}"]),
         ]
