@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from tests.reference import TABLES, R
 from tests.strategies import distinct, smooth_tables, tied_tables
 from tutor import InputError, datasets, describe, distances, normalize, pam
-from tutor.cluster.kernels import medoid_costs
+from tutor._common.ties import place_of_smallest, tie_bound
+from tutor.cluster.kernels import medoid_runs
 from tutor.cluster.pam import swaps
 
 
@@ -68,27 +69,47 @@ def test_too_few_distinct_units():
         pam(distances([1, 1, 1, 5, 5]), 3)
 
 
-def swaps_priced_by(pricer, d, start):
-    with patch.dict(swaps.__globals__, swap_pricer=pricer):
-        return list(islice(swaps(d, start), 100))  # A wrong price can make it circle.
+def plain_swaps(d, medoids):
+    """SWAP by its definition, with no shortcut."""
+    states = [medoids]
+    while True:
+        old = sorted(medoids)
+        tries = [[[u if m == out else m for m in medoids] for out in old] for u in range(len(d))]
+        costs = d[np.array(tries)].min(axis=2).sum(axis=2)
+        costs[medoids] = np.inf
+        unit, column = place_of_smallest(costs)
+        if tie_bound(costs[unit, column]) >= d[medoids].min(axis=0).sum():
+            return states
+        states.append(medoids := tries[unit][column])
 
 
-@pytest.mark.parametrize("metric", ["manhattan", "sqeuclidean"])
+def assert_swaps_are_plain(stack, start):
+    runs, starts = medoid_runs.MedoidRuns(stack), np.tile(start, (len(stack), 1))
+    steps = np.array(list(islice(swaps(runs, starts), 100)))  # A wrong price can make it circle.
+    expected = [plain_swaps(d, start) for d in stack]
+    assert len(steps) == max(map(len, expected))
+    for run, states in enumerate(expected):
+        assert steps[:, run].tolist() == states + states[-1:] * (len(steps) - len(states))
+
+
+@pytest.mark.parametrize("bounded_from", [0, 400])
 @given(
     table=tied_tables(8, 40) | smooth_tables(8), k=st.integers(1, 6), far=st.sampled_from([1, 1e9])
 )
-def test_bounds_on_hopeless_swaps_change_no_step(table, k, far, metric):
+def test_shortcuts_change_no_step_of_any_run(table, k, far, bounded_from):
     table[-1] *= far
-    d, start = distances(table / 3, metric).matrix, list(range(k))[::-1]
-    for pricer in (medoid_costs._Bounded, medoid_costs._Screened):
-        assert swaps_priced_by(pricer, d, start) == list(swaps(d, start))
+    stack = np.array([distances(table / 3, name).matrix for name in ("manhattan", "sqeuclidean")])
+    with patch.object(medoid_runs, "_WORTH_BOUNDING", bounded_from):
+        assert_swaps_are_plain(stack, list(range(k))[::-1])
+
+
+def test_runs_that_stop_at_different_times_keep_their_own_matrices():
+    tables = np.random.default_rng(0).integers(6, size=(12, 30, 2))
+    assert_swaps_are_plain(np.array([distances(x).matrix for x in tables]), [0, 1, 2, 3])
 
 
 @pytest.mark.parametrize("scale", [1e-44, 1e-30, 1, 1e29, 1e50])
 @given(table=tied_tables(8, 40), k=st.integers(1, 6), seed=st.integers(0, 99))
 def test_swaps_too_close_for_single_precision_are_told_apart(table, k, seed, scale):
     table = table + np.random.default_rng(seed).normal(0, 1e-7, table.shape)
-    d, start = distances(table, "manhattan").matrix * scale, list(range(k))
-    with patch.object(medoid_costs, "_WORTH_SCREENING", 0):
-        screened = list(islice(swaps(d, start), 100))
-    assert screened == list(swaps(d, start))
+    assert_swaps_are_plain(distances(table, "manhattan").matrix[None] * scale, list(range(k)))

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from operator import length_hint
 from threading import Lock
@@ -34,12 +35,17 @@ def progress(items: Iterable[T], what: str) -> Iterator[T]:
         _ONE_BAR.release()
 
 
+def products_on_one_core() -> AbstractContextManager[object]:
+    """Keep matrix products on one core. Handing a small one to another costs more than it saves."""
+    return _libraries().limit(limits=1)  # type: ignore[no-any-return]
+
+
 def in_threads(work: Callable[[T], V], tasks: Sequence[T], what: str) -> list[V]:
     """Share tasks that wait on NumPy or another process among the cores, showing progress."""
     if len(tasks) <= 1:
         return list(map(work, tasks))
     # Matrix products that start threads of their own would fight ours for the cores.
-    with _libraries().limit(limits=1), ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+    with products_on_one_core(), ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         try:
             return [done.result() for done in progress([pool.submit(work, t) for t in tasks], what)]
         finally:

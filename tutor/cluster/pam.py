@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from tutor._common import checks
-from tutor._common.progress import progress
-from tutor._common.ties import first_smallest, place_of_smallest, tie_bound
-from tutor._common.types import Floats
-from tutor.cluster.kernels.medoid_costs import build_costs, count_distinct, swap_pricer
+from tutor._common.progress import progress, products_on_one_core
+from tutor._common.ties import first_smallest, tie_bound
+from tutor._common.types import Floats, Ints
+from tutor.cluster.kernels.medoid_costs import build_costs, count_distinct
+from tutor.cluster.kernels.medoid_runs import MedoidRuns
 from tutor.cluster.results.medoids import Medoids, MedoidStep
 from tutor.cluster.results.steps import Steps
 from tutor.metrics.distances import Distances, as_distances
@@ -25,22 +28,22 @@ def build(d: Floats, k: int) -> list[int]:
     return medoids
 
 
-def swaps(d: Floats, medoids: list[int]) -> Iterator[list[int]]:
-    """SWAP: make the best exchange of a medoid for another unit, until none lowers the cost."""
-    swap_costs = swap_pricer(d)
-    while True:  # The cost falls every time, so no set of medoids comes twice.
-        yield medoids  # Report this step, and carry on.
-        cost = d[medoids].min(axis=0).sum()  # Each unit's distance to its nearest medoid, summed.
+def swaps(runs: MedoidRuns, medoids: Ints) -> Iterator[Ints]:
+    """SWAP: make the best exchange of a medoid for another unit, until none lowers the cost.
 
-        # The cost after every possible swap: a row for each unit, a column for each medoid.
-        in_order = sorted(medoids)  # So that of equal swaps, the one of the first medoid wins.
-        cost_if_swapped = swap_costs(medoids)
-        unit, column = place_of_smallest(cost_if_swapped)
+    `runs` holds the distance matrix. A search gives it many, each with its own row of `medoids`.
+    """
+    runs.start(medoids)
+    while runs.are_going():  # The cost falls every time, so no set of medoids comes twice.
+        yield runs.medoids  # Report this step, and carry on.
+        cost = runs.cost()
 
-        if tie_bound(cost_if_swapped[unit, column]) >= cost:  # No gain, allowing for rounding.
-            return
-        # That unit takes that medoid's place.
-        medoids = [unit if medoid == in_order[column] else medoid for medoid in medoids]
+        # Try every unit in the place of every medoid. Which exchange leaves the lowest cost?
+        unit, medoid, cost_after = runs.best_swap()
+
+        # Make it if it lowers the cost by more than rounding could. If not, the run stops.
+        helps = tie_bound(cost_after) < cost
+        runs.swap(unit, medoid, where=helps)
 
 
 def pam(d: Distances, k: int) -> Medoids:
@@ -55,7 +58,9 @@ def pam(d: Distances, k: int) -> Medoids:
     """
     d = as_distances(d, "tutor.pam(d, k)")
     k = checks.as_k(k, count_distinct(d.matrix, checks.as_count(k, "k")), "distinct units")
-    built = build(d.matrix, k)
-    swapped = list(progress(swaps(d.matrix, built), "Swapping"))
+    with products_on_one_core():
+        built = build(d.matrix, k)
+        steps = swaps(MedoidRuns(d.matrix[None]), np.array([built]))
+        swapped = [medoids.tolist() for (medoids,) in progress(steps, "Swapping")]
     states = [*(built[:size] for size in range(k)), *swapped, swapped[-1]]
     return Medoids(d, Steps.of([MedoidStep(d, *pair) for pair in pairwise(states)]))

@@ -13,10 +13,11 @@ import numpy as np
 
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
-from tutor._common.progress import slices
+from tutor._common.progress import slices, products_on_one_core
 from tutor._common.types import Floats, Ints
 from tutor.cluster.hierarchical import merges_with_head_start, ward_merges
 from tutor.cluster.kernels.medoid_costs import nearest_medoid
+from tutor.cluster.kernels.medoid_runs import MedoidRuns
 from tutor.cluster.kernels.merges import cut_all
 from tutor.cluster.kernels.spanning import single_cuts
 from tutor.cluster.kmeans import best_of_starts
@@ -74,11 +75,11 @@ def _ward(tables: Floats, ks: Sequence[int], _rng: object, _starts: object) -> I
 
 def _pam(stack: Floats, _metric: str | None, ks: Sequence[int]) -> Ints:
     codes = np.empty((len(stack), len(ks), stack.shape[1]), dtype=np.intp)
-    for d, found in zip(stack, codes, strict=True):
-        built = build(d, max(ks))  # BUILD for a smaller k is the start of this one.
+    with products_on_one_core():
+        runs, built = MedoidRuns(stack), np.array([build(d, max(ks)) for d in stack])
         for place, k in enumerate(ks):
-            *_, final = swaps(d, built[:k])
-            found[place] = nearest_medoid(d, final)
+            *_, final = swaps(runs, built[:, :k])  # BUILD for a larger k starts with this one.
+            codes[:, place] = list(map(nearest_medoid, stack, final.tolist()))
     return renumbered(codes)
 
 
