@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tutor._common import checks
-from tutor._common.progress import progress, products_on_one_core
+from tutor._common.progress import products_on_one_core, progress
 from tutor._common.ties import first_smallest, tie_bound
 from tutor._common.types import Floats, Ints
 from tutor.cluster.kernels.medoid_costs import build_costs, count_distinct

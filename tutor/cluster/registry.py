@@ -13,7 +13,7 @@ import numpy as np
 
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
-from tutor._common.progress import slices, products_on_one_core
+from tutor._common.progress import products_on_one_core, slices
 from tutor._common.types import Floats, Ints
 from tutor.cluster.hierarchical import merges_with_head_start, ward_merges
 from tutor.cluster.kernels.medoid_costs import nearest_medoid

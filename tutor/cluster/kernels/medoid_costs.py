@@ -7,7 +7,8 @@ import numpy as np
 from tutor._common.progress import slices
 from tutor._common.ties import tie_bound
 from tutor._common.types import Floats, Ints
-from tutor.metrics.distances import row_blocks
+
+_BYTES_IN_CACHE = 2**19
 
 
 def nearest_medoid(d: Floats, medoids: list[int]) -> Ints:
@@ -19,9 +20,9 @@ def nearest_medoid(d: Floats, medoids: list[int]) -> Ints:
     return codes
 
 
-def blocks(d: Floats, units: Ints | None = None) -> Iterator[tuple[Floats, Floats]]:
+def _blocks(d: Floats, units: Ints | None = None) -> Iterator[tuple[Floats, Floats]]:
     """All rows or those of some units, in blocks, each with scratch space that stays in cache."""
-    size = row_blocks(len(d))[0].stop
+    size = max(8, _BYTES_IN_CACHE // d[0].nbytes)
     scratch = np.empty_like(d[:size])
     for part in slices(len(d if units is None else units), size):
         out = scratch[: part.stop - part.start]
@@ -33,7 +34,7 @@ def build_costs(d: Floats, medoids: list[int]) -> Floats:
     if not medoids:
         return np.asarray(d.sum(axis=0))
     nearest, ones = d[medoids].min(axis=0), np.ones(len(d))
-    costs = np.concatenate([np.minimum(rows, nearest, out=out) @ ones for rows, out in blocks(d)])
+    costs = np.concatenate([np.minimum(rows, nearest, out=out) @ ones for rows, out in _blocks(d)])
     costs[medoids] = np.inf
     return costs
 
@@ -49,20 +50,25 @@ def two_nearest(to_medoids: Floats) -> tuple[Floats, Floats, Floats]:
     return nearest, to_medoids.min(axis=-2), ones.take(own, axis=0)
 
 
-def prices(rows: Floats, out: Floats, nearest: Floats, second: Floats, loses: Floats) -> Floats:
-    """One pass over some units' rows prices all their swaps.
+def prices_of(
+    d: Floats, units: Ints | None, nearest: Floats, second: Floats, loses: Floats
+) -> Floats:
+    """One pass over the rows, or over those of some units, prices all their swaps.
 
     A unit whose medoid leaves falls back on the newcomer or on its second nearest medoid; any
     other unit keeps its medoid unless the newcomer is nearer.
     """
-    of_those_who_lose = np.minimum(rows, second, out=out) @ loses
-    return np.asarray(of_those_who_lose + np.minimum(out, nearest, out=out) @ (1 - loses))
+    keeps = 1 - loses
+    costs = [
+        np.minimum(rows, second, out=out) @ loses + np.minimum(out, nearest, out=out) @ keeps
+        for rows, out in _blocks(d, units)
+    ]
+    return np.concatenate(costs)
 
 
 def swap_costs(d: Floats, medoids: list[int]) -> Floats:
     """The total distance after each unit (row) replaces each medoid (column)."""
-    state = two_nearest(d[medoids])
-    costs = np.concatenate([prices(*block, *state) for block in blocks(d)])
+    costs = prices_of(d, None, *two_nearest(d[medoids]))
     costs[medoids] = np.inf
     return costs
 
