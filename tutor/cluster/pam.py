@@ -23,7 +23,7 @@ def build(d: Floats, k: int) -> list[int]:
     """
     medoids: list[int] = []
     for _ in range(k):
-        cost_if_added = build_costs(d, medoids)  # One number for each unit.
+        cost_if_added = build_costs(d, medoids)  # For each unit that is no medoid yet.
         medoids.append(int(first_smallest(cost_if_added)))
     return medoids
 
@@ -31,19 +31,22 @@ def build(d: Floats, k: int) -> list[int]:
 def swaps(runs: MedoidRuns, medoids: Ints) -> Iterator[Ints]:
     """SWAP: make the best exchange of a medoid for another unit, until none lowers the cost.
 
-    `runs` holds the distance matrix. A search gives it many, each with its own row of `medoids`.
+    A run goes from BUILD's `medoids` to the end. `runs` may hold many, each with its own distance
+    matrix, and each line acts on all of them. At first, think of just one.
     """
     runs.start(medoids)
-    while runs.are_going():  # The cost falls every time, so no set of medoids comes twice.
+    while runs.are_going():  # The cost falls with every swap, so this must end.
         yield runs.medoids  # Report this step, and carry on.
         cost = runs.cost()
 
         # Try every unit in the place of every medoid. Which exchange leaves the lowest cost?
-        unit, medoid, cost_after = runs.best_swap()
+        unit_in, medoid_out, cost_after = runs.best_swap()
 
-        # Make it if it lowers the cost by more than rounding could. If not, the run stops.
+        # `tie_bound` adds a tiny margin, so that a rounding error does not pass for a gain.
         helps = tie_bound(cost_after) < cost
-        runs.swap(unit, medoid, where=helps)
+
+        runs.swap(unit_in, medoid_out, where=helps)
+        runs.stop(where=~helps)  # ~ means "not".
 
 
 def pam(d: Distances, k: int) -> Medoids:

@@ -59,10 +59,13 @@ class MedoidRuns:
         return unit, medoids[each, place], costs[each, unit, place]
 
     def swap(self, unit: Ints, medoid: Ints, where: Bools) -> None:
-        """Each unit takes its medoid's place. The other runs stop."""
-        self._going = going = self._going[where]
+        """Each unit takes its medoid's place."""
+        going = self._going[where]
         self.medoids, old = self.medoids.copy(), self.medoids[going]
         self.medoids[going] = np.where(old == medoid[where, None], unit[where, None], old)
+
+    def stop(self, where: Bools) -> None:
+        self._going = self._going[~where]
 
     def _costs(self, medoids: Ints) -> Floats:
         """`swap_costs` for each run, but exact only where rough ones leave the next step open."""
@@ -85,8 +88,7 @@ class _Bounded:
     """Prices for one step after another. A swap that cannot help may get only a lower bound."""
 
     def __init__(self, d: Floats) -> None:
-        self._d, self._left = d, np.zeros((len(d), 1))
-        self._bounds: Floats = np.zeros((len(d), 1))
+        self._d, self._bounds, self._left = d, np.zeros((len(d), 1)), np.zeros((len(d), 1))
 
     def __call__(self, nearest: Floats, second: Floats, loses: Floats) -> Floats:
         # Each unit's distance to the medoids that are left once one has gone. A swap's cost has
@@ -97,4 +99,4 @@ class _Bounded:
         hopeful = np.flatnonzero(self._bounds.min(axis=1) <= nearest.sum())
         units = hopeful if len(hopeful) < len(self._d) else None
         self._bounds[hopeful] = prices_of(self._d, units, nearest, second, loses)
-        return self._bounds
+        return np.asarray(self._bounds)
