@@ -11,7 +11,6 @@ from bs4 import BeautifulSoup
 import tutor
 from tutor import InputError, analyze, datasets
 from tutor._common.notation import fixed
-from tutor.metrics.binary import SIMILARITIES
 from tutor.metrics.catalogue import METRICS
 
 
@@ -88,6 +87,7 @@ def test_a_report_is_whole_and_its_script_prints_its_numbers(name, capsys):
     ("choices", "sentence"),
     [
         ({"distance": "sokal_michener"}, "by one minus the Sokal–Michener similarity. They"),
+        ({"distance": "b7"}, "by the square root of one minus the Ochiai similarity. They"),
         ({"method": "mcquitty"}, "by McQuitty linkage (Lance and Williams, 1967). We"),
         ({"method": "single"}, "by single linkage (Lance and Williams, 1967). We"),
         ({"method": "pam"}, "by partitioning around medoids, PAM (Kaufman and Rousseeuw, 1990)."),
@@ -97,10 +97,17 @@ def test_the_report_names_things_as_a_journal_would(choices, sentence):
     assert sentence in words_of(page_of(analyze(datasets.zoo()[:20], 2, **choices)))
 
 
-def test_the_report_has_words_for_every_distance_on_offer():
-    template = Path(tutor.__file__).with_name("templates") / "analysis.html.j2"
-    worded = re.findall(r'"(\w+)": "', template.read_text("utf-8"))
-    assert set(METRICS) - set(SIMILARITIES) <= set(worded)
+def test_a_reader_of_the_report_can_repeat_the_robust_normalisation():
+    analysis = analyze(x := datasets.stations(), 3, normalization="n2")
+    stated = r"a = median and b = ([\d.]+) × the median absolute deviation from the median\."
+    factor, centred = float(re.search(stated, words_of(page_of(analysis)))[1]), x - x.median()
+    assert analysis.z.to_numpy() == pytest.approx(centred / (factor * centred.abs().median()))
+
+
+def test_a_new_distance_goes_by_its_name(monkeypatch):
+    monkeypatch.setitem(METRICS, "taxi", METRICS["manhattan"])
+    analysis = analyze(datasets.abcd(), 2, distance="taxi")
+    assert "compared by the taxi distance. They" in words_of(page_of(analysis))
 
 
 def test_seven_units_get_a_report_that_says_why_stability_is_untested():

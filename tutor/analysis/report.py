@@ -22,7 +22,8 @@ from tutor.cluster.agreement import agreement
 from tutor.cluster.labels import labelled
 from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.registry import METHODS, cluster_units
-from tutor.metrics.normalization import NORMALIZATIONS
+from tutor.metrics.binary import SIMILARITIES
+from tutor.metrics.normalization import MAD_TO_SD, NORMALIZATIONS
 from tutor.selection.distance_indices import silhouette_widths
 from tutor.selection.replication import Replication, replicate
 from tutor.selection.scoring import INDICES
@@ -173,6 +174,8 @@ def page(analysis: FiveSteps, title: str | None) -> str:
         pictures=pictures,
         all_boxed=boxed == measured,
         normalization=NORMALIZATIONS.get(analysis.chosen.get("normalization", "")),
+        mad_to_sd=MAD_TO_SD,
+        similarity=SIMILARITIES.get(analysis.metric),
         indices=INDICES,
         titles={name: method.title for name, method in METHODS.items()},
         linkages=LINKAGES,

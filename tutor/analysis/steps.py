@@ -52,10 +52,11 @@ def named(names: object, among: pd.Index, what: str) -> list[Any]:
     return among[list(places)].tolist()
 
 
-def _metrics_on(scale: str) -> list[str]:
+def _metrics_on(scale: str, wished: object) -> list[str]:
+    """R's codes for binary distances, which a search reports, are offered only on request."""
     if scale == "mixed":
         return ["gower"]
-    metrics = [name for name in metrics_for(scale) if name not in SIMILARITIES]
+    metrics = [name for name in metrics_for(scale) if name not in SIMILARITIES or name == wished]
     return [*metrics, "correlation"] if scale in ("interval", "ratio") else metrics
 
 
@@ -136,7 +137,7 @@ class FiveSteps:
         elif "interval-valued" not in scales:
             scales.append("mixed")
         wished = self._wished.get("distance")
-        return sorted(scales, key=lambda scale: wished not in _metrics_on(scale))
+        return sorted(scales, key=lambda scale: wished not in _metrics_on(scale, wished))
 
     def _normalized(self) -> pd.DataFrame:
         self.skewed: list[Any] = []
@@ -192,7 +193,7 @@ class FiveSteps:
         ]
 
     def _metrics(self) -> list[str]:
-        metrics = _metrics_on(self.scale)
+        metrics = _metrics_on(self.scale, self._wished.get("distance"))
         if self.scale == "ratio" and self.z.to_numpy().min() < 0:
             metrics = [name for name in metrics if METRICS[name].scale != "ratio"]
         # Over two variables, every correlation is 1 or −1.
