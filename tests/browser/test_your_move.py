@@ -45,6 +45,16 @@ def play(opened):  # noqa: F811
     return lambda player, step=None: Learner(opened(player, step))
 
 
+@pytest.mark.parametrize(("linkage", "lines"), [("average", 2), ("centroid", 1)])
+def test_a_wrong_pair_shows_what_the_linkage_looks_at(play, linkage, lines):
+    me = play(widgets.linkage(ABCD, linkage, your_move=True), 1)
+    me.press("Your move")
+    me.press("[A,B] and D")
+    expect(me.feedback).to_contain_text("A closer pair exists.")
+    drawn = me.root.locator('path[style*="dasharray"]').all()
+    assert sum(path.get_attribute("d").count("M") for path in drawn) == lines
+
+
 def test_linkage_from_a_wrong_pair_to_the_tally(play):
     me = play(widgets.linkage(ABCD, your_move=True))
     me.press("B and C")

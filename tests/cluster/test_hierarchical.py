@@ -39,7 +39,7 @@ def test_abcd(linkage, levels, cut):
 def test_a_step_is_written_as_in_the_paper():
     assert str(tree_of(datasets.abcd(), "complete").steps[0]).splitlines() == [
         "Merge A and B at level 1.",
-        "The smallest entry is marked:",
+        "Squared distances, with the smallest marked:",
         "    A  B  C   D",
         "  A 0  1* 5  17",
         "  B    0  2  10",
@@ -194,7 +194,7 @@ def test_ward_refuses_other_distances_unless_told(z):
         with pytest.raises(InputError, match=r"Euclidean.*single, complete.*from_matrix"):
             agglomerate(d, "ward")
     tree = agglomerate(Distances.from_matrix(gdm.to_frame(), metric="sqeuclidean"), "ward")
-    assert "Distances from the new cluster" in str(tree.steps[3])
+    assert "VKO increases for the new cluster" in str(tree.steps[3])
 
 
 def test_a_deep_tree_needs_no_recursion_and_prints_briefly():
@@ -264,3 +264,12 @@ def test_wards_headings_count_the_candidates():
     steps = tree_of(datasets.abcd(), "ward").steps
     assert "The 3 possible merges:" in str(steps[1])
     assert "The only merge left:" in str(steps[2])
+
+
+def test_a_matrix_that_is_not_the_given_one_says_what_it_holds():
+    d = distances(datasets.abcd())
+    given = Distances.from_matrix(d.to_frame(), "euclidean")
+    ward, centroid = (str(agglomerate(given, name).steps[0]) for name in ("ward", "centroid"))
+    assert "VKO increases, with the smallest marked" in ward
+    assert "Squared distances, with the smallest marked" in centroid
+    assert "Distances" not in ward + centroid

@@ -33,6 +33,17 @@ class Hierarchy:
         """The linkage's row update, and what its levels mean."""
         return LINKAGES[self.linkage]
 
+    @property
+    def headings(self) -> tuple[str, str]:
+        """What the matrix holds, and what the new cluster's row does."""
+        if self.rule.sums_vko:
+            return "VKO increases", "VKO increases for the new cluster"
+        if self.rule.geometric:
+            return "Squared distances", "Squared distances from the new cluster"
+        metric = self.distances.metric or "as given"
+        entries = "Squared distances" if metric == "sqeuclidean" else f"Distances ({metric})"
+        return entries, "Distances from the new cluster"
+
     @cached_property
     def table(self) -> pd.DataFrame | None:
         """The numbers whose Euclidean distances were merged, if they are known."""

@@ -217,7 +217,11 @@ class Merge(Step):
                 Sentence("The VKO of the chosen one, variable by variable:"),
                 Arithmetic(self.terms()),
             ]
-        blocks: list[Block] = [Sentence("The smallest entry is marked:"), self.grid_before()]
+        entries, new_entries = self.tree.headings
+        blocks: list[Block] = [
+            Sentence(f"{entries}, with the smallest marked:"),
+            self.grid_before(),
+        ]
         if k > _MOST_SHOWN:
             blocks.append(
                 Sentence(f"Of the {k} clusters, these are the pair and its nearest neighbours.")
@@ -226,7 +230,7 @@ class Merge(Step):
             return [*blocks, Sentence("All units are now in one cluster.")]
         return [
             *blocks,
-            Sentence("Distances from the new cluster:"),
+            Sentence(f"{new_entries}:"),
             Arithmetic(self.updates()),
             Sentence("The new matrix, with the new row marked:"),
             self.grid_after(),

@@ -32,14 +32,6 @@ class LinkageFilm(Merging):
         self.grow(linkages_for(self.d.metric)[value])
         return step
 
-    @property
-    def _entries(self) -> str:
-        if self.tree.rule.sums_vko:
-            return "VKO increases"
-        if self.tree.rule.geometric or self.d.metric == "sqeuclidean":
-            return "Squared distances"
-        return f"Distances ({self.d.metric})"
-
     def grow(self, linkage: str) -> None:
         super().grow(linkage)
         # A small run shows its whole matrix before and after a merge. Others show less, larger.
@@ -49,7 +41,7 @@ class LinkageFilm(Merging):
         self.most = _MOST_SMALL if self.small else _MOST_LARGE
 
     def _matrix(self, made: int, grid: Grid) -> Board:
-        heading = self._entries
+        heading, _ = self.tree.headings
         if len(grid.rows) < self.n - made:
             heading = f"{heading}, {len(grid.rows)} of {self.n - made} clusters"
         right = 250 if self.small else 440
@@ -67,11 +59,7 @@ class LinkageFilm(Merging):
         left = before.box.right + 10
         if self.n - made == 2:
             return [before, board("done", left, 800, Sentence("All units are now in one cluster."))]
-        how = (
-            "VKO increases for the new cluster"
-            if self.tree.rule.sums_vko
-            else "Distances from the new cluster"
-        )
+        _, how = self.tree.headings
         updates = Sentence(how), Arithmetic(merge.updates(self.most))
         if not self.small:
             return [before, board(f"updates {made}", left, 800, *updates)]
@@ -84,7 +72,7 @@ class LinkageFilm(Merging):
 
     def ask(self, index: int) -> list[Task]:
         merge = self.merges[index + 1]
-        return linkage_tasks(merge, self.asking(merge), self.scatter.xy, self._entries)
+        return linkage_tasks(merge, self.asking(merge), self.scatter.xy)
 
 
 def linkage(

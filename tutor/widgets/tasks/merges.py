@@ -1,7 +1,7 @@
 """Before a merge: pick the pair, and then give the new row or, in Ward's method, the new VKO."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from string import ascii_lowercase
 
 import numpy as np
@@ -38,18 +38,21 @@ def deciding_pair(merge: Merge, a: int, b: int) -> Ints:
 
 
 def _sketch(merge: Merge, xy: Floats, a: int, b: int) -> Floats:
-    """What the linkage measures between two clusters."""
+    """What the linkage looks at: one pair of units, their spread, the centres, or every pair."""
     if merge.tree.rule.set_by_one_pair:
         return xy[deciding_pair(merge, a, b)][None]
     if merge.tree.rule.sums_vko:
         units = xy[np.isin(merge.codes, (a, b))]
         ends = _thinned(units)
         return segments(ends, np.broadcast_to(units.mean(axis=0), ends.shape))
-    return np.array([[xy[merge.codes == place].mean(axis=0) for place in (a, b)]])
+    first, second = (xy[merge.codes == place] for place in (a, b))
+    if merge.tree.rule.geometric:
+        return np.array([[first.mean(axis=0), second.mean(axis=0)]])
+    return np.array(list(product(_thinned(first, 5), _thinned(second, 5))))
 
 
-def _thinned(xy: Floats) -> Floats:
-    return xy[:: -(-len(xy) // _MOST_SPOTS)]
+def _thinned(xy: Floats, most: int = _MOST_SPOTS) -> Floats:
+    return xy[:: -(-len(xy) // most)]
 
 
 def _pick(merge: Merge, scene: Scene, xy: Floats, blocks: list[Block], prompt: str) -> Task:
@@ -84,9 +87,10 @@ def _increase(merge: Merge, a: int, b: int) -> str:
     )
 
 
-def linkage_tasks(merge: Merge, scene: Scene, xy: Floats, heading: str) -> list[Task]:
+def linkage_tasks(merge: Merge, scene: Scene, xy: Floats) -> list[Task]:
     """The closest pair, and the distances from the cluster that it makes."""
     matrix, (a, b) = lettered(merge.grid_before(MOST_OFFERED)), merge.places
+    heading, _ = merge.tree.headings
     prompt = (
         "Which two clusters merge next? Pick their entry in the matrix, or both in the picture."
     )
