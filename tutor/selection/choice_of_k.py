@@ -15,12 +15,13 @@ from tutor._common.ties import first_smallest
 from tutor._common.types import TableLike
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.labels import labelled
-from tutor.cluster.registry import cluster_units, method_for
+from tutor.cluster.registry import METHODS, cluster_units, method_for
 from tutor.metrics.distances import Distances, given_or_measured
 from tutor.selection.gap_statistic import gap_of
 from tutor.selection.scoring import (
     HARTIGAN_LIMIT,
     INDICES,
+    MEANS_NEED,
     as_index,
     check_index_fits,
     score,
@@ -87,7 +88,7 @@ class ChoiceOfK(Printable):
         verdicts = [[INDICES[name].rule, chosen[name]] for name in names]
         codes = [INDICES[name].code for name in names]
         titles = [f"{INDICES[name].code}: {INDICES[name].title}" for name in names]
-        heading = f"The indices for {self.method} on {self.metric} distances.{self._note}"
+        heading = f"{METHODS[self.method].title} on {self.metric} distances.{self._note}"
         return [
             Sentence(heading, strong=True),
             Grid(list(map(str, ks)), codes, cells, marked, corner="k"),
@@ -152,7 +153,7 @@ def choose_k(
         names = list(dict.fromkeys(map(as_index, checks.as_list(indices))))
     elif not d.has_means:
         names = [name for name in names if not INDICES[name].needs_means]
-        note = " G1, KL, H and Gap need metric variables, so they are left out."
+        note = f" G1, KL, H and Gap are left out. {MEANS_NEED}"
     elif n > MAX_UNITS_FOR_DISTANCES:
         names = [name for name in names if INDICES[name].needs_means]
         note = " The table is too large for the distance matrix that G2, G3 and S need."

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from tutor._common import checks
-from tutor._common.errors import MAX_REPEATS, MAX_STARTS, InputError
+from tutor._common.errors import MAX_REPEATS, MAX_STARTS
 from tutor._common.progress import progress
 from tutor._common.types import Floats, TableLike
 from tutor.cluster.kernels.rows import most_clusters
 from tutor.cluster.registry import as_procedure, cluster_tables
 from tutor.metrics.catalogue import METRICS
+from tutor.selection.scoring import check_index_fits
 from tutor.selection.variance_indices import vkos
 
 _UNITS_AT_ONCE = 30_000
@@ -89,10 +90,7 @@ def gap(
     """
     x, rng = checks.as_numbers(table).to_numpy(), checks.as_generator(seed)
     method, metric = as_procedure(method, metric)
-    if not METRICS[metric].has_means:
-        raise InputError(
-            f"The gap statistic needs metric variables, and {metric} is not for those."
-        )
+    check_index_fits("gap", METRICS[metric].has_means)
     ks = checks.as_k_range(k, most_clusters(x))
     tries = checks.as_count(starts, "starts", most=MAX_STARTS)
     within = vkos(x, cluster_tables(x[None], method, metric, ks, rng, tries)[0])

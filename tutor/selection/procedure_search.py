@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tutor._common import checks
-from tutor._common.errors import InputError, check_matrix_fits
+from tutor._common.errors import InputError, check_matrix_fits, listing
 from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints, TableLike
 from tutor.cluster.kernels.rows import most_clusters
@@ -117,7 +117,7 @@ def _run(
         places = [place for place, job in enumerate(jobs) if name in job.methods]
         if on_matrices := METHODS[name].on_matrices:
             stack = matrices if len(places) == len(jobs) else matrices[places]
-            codes = on_matrices(stack, "sqeuclidean", ks)
+            codes = on_matrices(stack, "sqeuclidean" if METHODS[name].geometric else None, ks)
         else:
             tables = np.array([jobs[place].x for place in places])
             codes = cluster_tables(tables, name, "sqeuclidean", ks, rng)
@@ -208,7 +208,7 @@ def search(
     asked = normalizations is not None and distances is not None
     jobs, skipped = _plan(frame, raw, codes, metrics, chosen, index, asked)
     if not jobs:
-        cure = "Ward, centroid, median and k-means need the distance sqeuclidean."
+        cure = f"Add the distance sqeuclidean, the only one that suits {listing(chosen)} here."
         raise InputError(f"No procedure is left to try. {skipped[0][-1] if skipped else cure}")
     tried = with_neighbours(ks, [index], most)
     results = (

@@ -70,6 +70,10 @@ _g3 = _of_each(lambda _, d, partitions: [g3_of(d, codes) for codes in partitions
 _silhouette = _of_each(lambda _, d, partitions: silhouettes_of(d, partitions).mean(axis=1))
 
 HARTIGAN_LIMIT = 10
+MEANS_NEED = (
+    "An index that is built from means needs a table of metric variables, "
+    "and a distance that compares their values with equal weights."
+)
 INDICES = {
     "calinski_harabasz": Index("G1", "Caliński–Harabasz", "max", -1, _g1, True),
     "baker_hubert": Index("G2", "Baker–Hubert", "max", -1, _g2),
@@ -110,6 +114,6 @@ def check_index_fits(index: str, has_means: bool) -> None:
     """Refuse an index that needs means on variables that have none."""
     if INDICES[index].needs_means and not has_means:
         raise InputError(
-            f"{INDICES[index].code} ({INDICES[index].title}) is built from means, "
-            "which only metric variables have. Use silhouette, baker_hubert or hubert_levine."
+            f"{INDICES[index].code} ({INDICES[index].title}) does not suit. {MEANS_NEED} "
+            "Use silhouette, baker_hubert or hubert_levine."
         )

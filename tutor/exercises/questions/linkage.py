@@ -11,6 +11,7 @@ from tutor import Tree, agglomerate, distances
 from tutor._common.notation import joined, number
 from tutor._common.printout import Arithmetic
 from tutor._common.types import Ints
+from tutor.cluster.linkages import LINKAGES
 from tutor.exercises.answers import Answer, Clusters, Mistake, Names, Number, Numbers, numbers
 from tutor.exercises.draw import Draw
 from tutor.exercises.question import Function, Question, function_question
@@ -93,7 +94,7 @@ def by_hand(draw: Draw, linkage: str | None = None, count: int = 5) -> Question:
     tree, other = tree_of(table, linkage), tree_of(table, _OTHER[linkage])
     levels = tree.levels
     return Question(
-        f"{linkage.capitalize()} linkage by hand",
+        f"{LINKAGES[linkage].title} by hand",
         [
             f"Cluster these points by {linkage} linkage on squared Euclidean distances. Give the "
             f"{count - 1} levels from first to last, and the two clusters before the last merge.",
