@@ -4,7 +4,7 @@ import numpy as np
 
 from tutor._common import checks
 from tutor._common.errors import MAX_UNITS_FOR_DISTANCES, InputError
-from tutor._common.progress import progress
+from tutor._common.progress import products_on_one_core, progress
 from tutor._common.types import Floats, Ints
 from tutor.cluster.kernels.centres import Centres
 from tutor.cluster.kernels.matrices import Matrices
@@ -120,7 +120,8 @@ def merges_with_head_start(stack: Floats, linkage: str, metric: str | None) -> M
 def ward_merges(x: Floats) -> Merges:
     """Ward's merges of a table, from the centres."""
     clusters = Centres(x, cost=increase_in_vko)
-    merges = merge_by_ward(clusters)
+    with products_on_one_core():
+        merges = merge_by_ward(clusters)
     # Costs that differ by about the tie rule's tolerance are tied or not by the order of the
     # merges. Then only the matrix, one merge at a time, gives what the steps will show.
     if clusters.has_near_tie and len(x) <= MAX_UNITS_FOR_DISTANCES:
