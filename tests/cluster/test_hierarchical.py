@@ -10,8 +10,10 @@ from tests.reference import TABLES, R
 from tests.strategies import heaps, smooth_tables, tied_tables
 from tutor import Distances, InputError, agglomerate, datasets, distances, normalize
 from tutor.cluster.hierarchical import merges_of, merges_with_head_start
+from tutor.cluster.kernels.centres import Centres
 from tutor.cluster.linkages import LINKAGES
 from tutor.cluster.registry import METHODS
+from tutor.cluster.ward import increase_in_vko
 
 
 def tree_of(table, linkage, metric="sqeuclidean"):
@@ -273,3 +275,19 @@ def test_a_matrix_that_is_not_the_given_one_says_what_it_holds():
     assert "VKO increases, with the smallest marked" in ward
     assert "Squared distances, with the smallest marked" in centroid
     assert "Distances" not in ward + centroid
+
+
+@pytest.mark.parametrize("variables", [1, 2, 5, 60])
+def test_wards_rough_costs_never_exceed_the_true_ones(variables):
+    rng = np.random.default_rng(variables)
+    # Tight heaps far from the middle lose the most digits.
+    x = rng.normal(size=(6, variables)).repeat(60, axis=0) + rng.normal(0, 1e-5, (360, variables))
+    clusters = Centres(x, increase_in_vko)
+    clusters.merge(np.arange(0, 100, 2), np.arange(1, 100, 2))
+    every = np.arange(len(clusters))
+    for looking in (every[50:], every[::-1]):
+        floors = np.vstack([block for _, block in clusters._floors(looking)])
+        row, other = np.nonzero(np.isfinite(floors))
+        assert (
+            floors[row, other] <= clusters._costs(looking[row], other) / clusters._scale**2
+        ).all()

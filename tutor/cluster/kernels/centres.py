@@ -15,6 +15,10 @@ Cost = Callable[[Floats, Floats, Floats], Floats]
 _ENTRIES_AT_ONCE, _ENTRIES_PER_THREAD = 2**17, 2**22
 
 
+def _squares(rows: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", rows, rows))
+
+
 class Centres:
     """Clusters in the order of their first units. Identical units are merged from the start.
 
@@ -30,7 +34,7 @@ class Centres:
         self._made = [(twin[copies], copies, np.zeros(len(copies)))]
         self._sizes = np.bincount(twin)[self._first].astype(float)
         self._offsets = np.zeros((len(self), x.shape[1]))
-        self._origin = np.median(x, axis=0)
+        self._origin = np.median(x[:: 1 + len(x) // 200], axis=0)  # Anywhere central will do.
         self._scale = float(np.abs(x - self._origin).max()) or 1.0
         self._rough = self._roughly(x[self._first])
         # −1 marks a cluster that has to look again, since it or its partner has merged.
@@ -51,7 +55,7 @@ class Centres:
         At least two clusters pick each other.
         """
         looking = np.flatnonzero(self._partner < 0)
-        looking = looking[np.argsort(self._sizes[looking], kind="stable")]
+        looking = looking[np.argsort(self._sizes[looking])]
         parts = [looking[part] for part in slices(len(looking), _ENTRIES_PER_THREAD // len(self))]
         in_threads(self._look, parts, "Comparing centres")
         # Near ties could make the picks go round in a circle; the cheapest pair ends that.
@@ -63,10 +67,12 @@ class Centres:
 
     def merge(self, p: Ints, q: Ints) -> None:
         """Each cluster of p absorbs the later cluster beside it in q."""
-        self._made.append((self._first[p], self._first[q], self._costs(p, q)))
-        self._sizes[p] += self._sizes[q]
-        self._offsets[p] += self._gaps(p, q) * (self._sizes[q] / self._sizes[p])[:, None]
-        self._rough[:, p] = self._roughly(self._x[self._first[p]], self._offsets[p])
+        gaps, own, other = self._gaps(p, q), self._sizes[p], self._sizes[q]
+        self._made.append((self._first[p], self._first[q], self._cost(own, other, _squares(gaps))))
+        self._sizes[p] = own + other
+        offsets = self._offsets.take(p, axis=0) + gaps * (other / (own + other))[:, None]
+        self._offsets[p] = offsets
+        self._rough[:, p] = self._roughly(self._x.take(self._first[p], axis=0), offsets)
         stays = np.ones(len(self), dtype=bool)
         stays[q] = False
         new_place = np.cumsum(stays) - 1
@@ -94,20 +100,20 @@ class Centres:
         return units + (self._offsets.take(q, axis=0) - self._offsets.take(p, axis=0))
 
     def _costs(self, p: Ints, q: Ints) -> Floats:
-        gaps = self._gaps(p, q)
-        return self._cost(self._sizes[p], self._sizes[q], np.einsum("ij,ij->i", gaps, gaps))
+        return self._cost(self._sizes[p], self._sizes[q], _squares(self._gaps(p, q)))
 
     def _roughly(self, units: Floats, offsets: Floats | float = 0.0) -> np.ndarray:
         """Columns (c, |c|², 1) in single precision. The square is less its worst rounding error."""
-        centres = (units - self._origin + offsets).T / self._scale
-        squares = (1 - single_precision_error(len(centres))) * (centres**2).sum(axis=0) - 1e-30
-        columns = np.ones((len(centres) + 2, len(squares)), np.float32)
-        columns[:-2], columns[-2] = centres, squares
+        centres = (units - self._origin + offsets) / self._scale
+        variables = centres.shape[1]
+        columns = np.empty((variables + 2, len(centres)), np.float32)
+        columns[:-2], columns[-1] = centres.T, 1
+        columns[-2] = (1 - single_precision_error(variables)) * _squares(centres) - 1e-30
         return columns
 
     def _floors(self, looking: Ints) -> Iterator[tuple[slice, np.ndarray]]:
         """Lower bounds on the costs, in blocks: −2a·b + |b|² + |a|² is one matrix product."""
-        left = -2 * self._rough.T[looking]
+        left = -2 * self._rough.T.take(looking, axis=0)
         left[:, -2], left[:, -1] = 1, self._rough[-2, looking]
         # Ward's cost is the squared gap over the sum of the inverse sizes.
         inverse = (1.000001 / self._sizes).astype(np.float32)
@@ -120,17 +126,16 @@ class Centres:
                 if weighted_for != size:
                     weighted, weighted_for = self._rough / (size + inverse), size
                 floors = left[rows] @ weighted
-            floors[np.arange(len(floors)), looking[rows]] = np.inf
+            floors.put(np.arange(0, floors.size, len(self)) + looking[rows], np.inf)
             yield rows, floors
 
     def _look(self, looking: Ints) -> None:
         """The lowest bound usually names the partner. Exact costs say whether it has rivals."""
         best, runner_up = np.empty_like(looking), np.empty(len(looking))
         for rows, floors in self._floors(looking):
-            each = np.arange(len(floors))
-            best[rows] = floors.argmin(axis=1)
-            floors[each, best[rows]] = np.inf
-            runner_up[rows] = floors[each, floors.argmin(axis=1)]
+            best[rows], starts = floors.argmin(axis=1), np.arange(0, floors.size, len(self))
+            floors.put(starts + best[rows], np.inf)
+            runner_up[rows] = floors.take(starts + floors.argmin(axis=1))
         self._partner[looking], self._lowest[looking] = best, self._costs(looking, best)
         ceilings = self._lowest[looking] * SURELY_APART / self._scale / self._scale
         if (unsure := runner_up <= ceilings).any():

@@ -25,4 +25,4 @@ def most_clusters(x: Floats) -> int:
 
 def single_precision_error(variables: int) -> float:
     """A bound on the error of |a|² − 2a·b + |b|² in single precision, relative to |a|² + |b|²."""
-    return 1e-6 * (variables + 4)
+    return 2.5e-7 * (variables + 4)

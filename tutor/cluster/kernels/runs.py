@@ -33,7 +33,8 @@ class Runs:
         self._columns = np.concatenate(
             [columns, squares, np.ones_like(squares)], 1, dtype=np.float32
         )
-        self._error = np.float32(single_precision_error(m))
+        # Two distances are compared, and the leaders' own squares are only bounded.
+        self._error = np.float32(4 * single_precision_error(m))
         self._slack = (self._error * squares[:, 0] + 1e-30).astype(np.float32)
         # With a column of ones, a cluster's sums end with its size.
         with_ones = np.concatenate([tables, np.ones_like(tables[..., :1])], 2)
