@@ -286,7 +286,7 @@ def test_wards_rough_costs_never_exceed_the_true_ones(variables):
     clusters.merge(np.arange(0, 100, 2), np.arange(1, 100, 2))
     every = np.arange(len(clusters))
     for looking in (every[50:], every[::-1]):
-        floors = np.vstack([block for _, block in clusters._floors(looking)])
+        floors = np.vstack([block.copy() for _, block in clusters._floors(looking)])
         row, other = np.nonzero(np.isfinite(floors))
         assert (
             floors[row, other] <= clusters._costs(looking[row], other) / clusters._scale**2

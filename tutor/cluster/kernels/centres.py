@@ -112,20 +112,26 @@ class Centres:
         return columns
 
     def _floors(self, looking: Ints) -> Iterator[tuple[slice, np.ndarray]]:
-        """Lower bounds on the costs, in blocks: −2a·b + |b|² + |a|² is one matrix product."""
+        """Lower bounds on the costs, in blocks: −2a·b + |b|² + |a|² is one matrix product.
+
+        Each block overwrites the one before, since fresh memory is slow.
+        """
         left = -2 * self._rough.T.take(looking, axis=0)
         left[:, -2], left[:, -1] = 1, self._rough[-2, looking]
         # Ward's cost is the squared gap over the sum of the inverse sizes.
         inverse = (1.000001 / self._sizes).astype(np.float32)
         own, weighted, weighted_for = inverse[looking], self._rough, None
-        for rows in slices(len(looking), max(8, _ENTRIES_AT_ONCE // len(self))):
+        blocks = slices(len(looking), max(16, _ENTRIES_AT_ONCE // len(self)))
+        scratch = np.empty((blocks[0].stop, len(self)), np.float32)
+        for rows in blocks:
+            floors = scratch[: rows.stop - rows.start]
             if (size := own[rows.start]) != own[rows.stop - 1]:
-                floors = left[rows] @ self._rough
+                np.matmul(left[rows], self._rough, out=floors)
                 floors /= own[rows, None] + inverse
             else:
                 if weighted_for != size:
                     weighted, weighted_for = self._rough / (size + inverse), size
-                floors = left[rows] @ weighted
+                np.matmul(left[rows], weighted, out=floors)
             floors.put(np.arange(0, floors.size, len(self)) + looking[rows], np.inf)
             yield rows, floors
 
