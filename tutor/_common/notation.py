@@ -51,11 +51,8 @@ def _trusted(value: float, decimals: int) -> Decimal:
 def _rounded(value: float, digits: int) -> Decimal:
     whole = Decimal(value).adjusted() + 1
     decimals = digits - whole if whole <= 0 else max(0, min(digits, digits + 2 - whole))
-    return (
-        _trusted(value, decimals)
-        .quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_EVEN)
-        .normalize()
-    )
+    last_place = Decimal(1).scaleb(-decimals)
+    return _trusted(value, decimals).quantize(last_place, ROUND_HALF_EVEN).normalize()
 
 
 def number(value: float, digits: int = 4) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tutor._common import checks
-from tutor._common.errors import InputError, check_matrix_fits, listing
+from tutor._common.errors import InputError, check_matrix_fits
 from tutor._common.progress import progress
 from tutor._common.types import Floats, Ints, TableLike
 from tutor.cluster.kernels.rows import most_clusters
@@ -208,7 +208,7 @@ def search(
     asked = normalizations is not None and distances is not None
     jobs, skipped = _plan(frame, raw, codes, metrics, chosen, index, asked)
     if not jobs:
-        cure = f"Add the distance sqeuclidean, the only one that suits {listing(chosen)} here."
+        cure = "A method that uses centres needs sqeuclidean. Try without distances= and methods=."
         raise InputError(f"No procedure is left to try. {skipped[0][-1] if skipped else cure}")
     tried = with_neighbours(ks, [index], most)
     results = (
