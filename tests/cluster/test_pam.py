@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.reference import TABLES, R
 from tests.strategies import distinct, smooth_tables, tied_tables
 from tutor import InputError, datasets, describe, distances, normalize, pam
-from tutor._common.ties import place_of_smallest, tie_bound
+from tutor._common.ties import first_smallest, tie_bound
 from tutor.cluster.kernels import medoid_runs
 from tutor.cluster.pam import swaps
 
@@ -77,7 +77,7 @@ def plain_swaps(d, medoids):
         tries = [[[u if m == out else m for m in medoids] for out in old] for u in range(len(d))]
         costs = d[np.array(tries)].min(axis=2).sum(axis=2)
         costs[medoids] = np.inf
-        unit, column = place_of_smallest(costs)
+        unit, column = divmod(int(first_smallest(costs.ravel())), len(medoids))
         if tie_bound(costs[unit, column]) >= d[medoids].min(axis=0).sum():
             return states
         states.append(medoids := tries[unit][column])

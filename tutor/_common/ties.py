@@ -19,8 +19,3 @@ def tie_bound(smallest: Floats | float) -> Floats:
 def first_smallest(values: Floats) -> Ints:
     """Along the last axis, the first position that ties for the minimum."""
     return np.asarray((values <= tie_bound(values.min(axis=-1, keepdims=True))).argmax(axis=-1))
-
-
-def place_of_smallest(matrix: Floats) -> tuple[int, int]:
-    """The row and the column of the minimum; of tied entries, the first in reading order."""
-    return divmod(int(first_smallest(matrix.ravel())), int(matrix.shape[1]))

@@ -89,6 +89,10 @@ def _ticks(axis: Axis, length: float, horizontal: bool, compact: bool) -> Ticks:
     return Ticks(at, words, min(SMALL, max(smallest, size)), angle)
 
 
+def _label(axis: Axis, ticks: Ticks) -> str:
+    return axis.instead if axis.instead and not ticks.words else axis.label
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """The rectangle that holds the data, the coordinates that it spans, and the words around it."""
@@ -139,10 +143,8 @@ def lay_out(
             low, span = low - (wider - span) / 2, wider
         across = _ticks(replace(x, low=low[0], high=low[0] + span[0]), size[0], True, compact)
         up = _ticks(replace(y, low=low[1], high=low[1] + span[1]), size[1], False, compact)
-        under = x.label if across.words else x.instead or x.label
-        beside = y.label if up.words else y.instead or y.label
         height = room[1] if compact else size[1] + 2 * _GAP
-        labels = lines(under, size[0] + 2 * right), lines(beside, height)
+        labels = lines(_label(x, across), size[0] + 2 * right), lines(_label(y, up), height)
         layout = Layout(corner + margins[:2], size, low, span, (across, up), labels)
         if ((needed := layout.margins()) <= margins).all():
             return layout

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from tutor._common import checks
 from tutor._common.errors import InputError, listing
 from tutor._common.progress import progress, slices
-from tutor._common.ties import first_smallest, place_of_smallest, tie_bound
+from tutor._common.ties import first_smallest, tie_bound
 from tutor._common.types import Floats, Ints, TableLike
 from tutor.cluster.kernels.rows import distinct_rows
 from tutor.cluster.labels import cluster_means
@@ -71,7 +71,7 @@ def clustersim_rows(x: Floats, k: int) -> Ints:
     seeds = np.arange(k)
     for unit in range(k, len(x) if k > 1 else 0):
         between = cdist(x[seeds], x[seeds]) + np.diag(np.full(k, np.inf))
-        closest = np.array(place_of_smallest(between))
+        closest = np.array(np.divmod(first_smallest(between.ravel()), k))
         to_seeds = cdist(x[[unit]], x[seeds])[0]
         if to_seeds.min() > tie_bound(between.min()):
             seeds[closest[first_smallest(-to_seeds[closest])]] = unit
